@@ -1,0 +1,6 @@
+add_subdirectory(text)
+add_subdirectory(core)
+
+if(NOT SAMETICK_CORE_ONLY)
+  add_subdirectory(content)
+endif()

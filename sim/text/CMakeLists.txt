@@ -1,0 +1,2 @@
+sametick_library(text SOURCES suggest.cpp utf8.cpp)
+target_include_directories(sametick_text PUBLIC ${PROJECT_SOURCE_DIR}/sim/include)

@@ -1,0 +1,1 @@
+sametick_test(text SOURCES text_test.cpp LINKS sametick_text)
