@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -8,6 +9,11 @@
 #include <sametick/sim/fixed.hpp>
 
 namespace sametick {
+
+/// The most tiles across or down a map.
+constexpr int max_map_side = 4096;
+/// As many as a cell can tell apart.
+constexpr std::size_t max_map_symbols = 65535;
 
 /// A named value from a map. The game decides which state it sets, and converts it to that type.
 struct MapProperty {
