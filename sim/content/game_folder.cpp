@@ -7,6 +7,7 @@
 
 #include "sim/content/folder_listing.hpp"
 #include "sim/content/saved_text.hpp"
+#include "sim/content/tiled/json_reader.hpp"
 #include "sim/text/suggest.hpp"
 #include "sim/text/utf8.hpp"
 
@@ -28,8 +29,11 @@ FileRole role_of(const std::string& file) {
   return FileRole::other;
 }
 
-bool is_map(const std::filesystem::path& file) {
+bool is_map(const std::filesystem::path& file, std::string_view bytes, std::string_view shown) {
   if (!file.string().starts_with(maps_folder) || !has_map_extension(file)) return false;
+  if (lower_case_extension(file) == ".json") {
+    return !tiled::is_other_json(normalise_text(bytes, shown));
+  }
   const std::string leaf = ascii_lower_case(file.filename().string());
   return leaf != "readme.txt" && leaf != "license.txt" && leaf != "licence.txt";
 }
@@ -74,7 +78,9 @@ GameFolder::GameFolder(const std::filesystem::path& folder) {
       claim(script_files, stem + ".lua", file.name);
       source_.scripts[stem + ".lua"] = normalise_text(bytes, shown(file.name));
     } else {
-      if (is_map(file.name)) claim(maps_, stem.substr(maps_folder.size()), file.name);
+      if (is_map(file.name, bytes, shown(file.name))) {
+        claim(maps_, stem.substr(maps_folder.size()), file.name);
+      }
       map_files_[file.name] = std::move(bytes);
     }
   }

@@ -44,6 +44,7 @@ struct MapSymbol {
 /// A Tiled object. It spawns the kind that its class names or, without a class, that its name
 /// names.
 struct MapObject {
+  /// Empty if it has neither.
   std::string kind;
   /// Its middle, in tiles from the map's top left corner.
   Vec position;

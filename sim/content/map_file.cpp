@@ -3,6 +3,7 @@
 #include <sametick/sim/error.hpp>
 
 #include "sim/content/text_map.hpp"
+#include "sim/content/tiled/tiled_map.hpp"
 #include "sim/text/utf8.hpp"
 
 namespace sametick {
@@ -16,7 +17,8 @@ bool is_text_extension(std::string_view extension) {
 
 bool has_map_extension(const std::filesystem::path& path) {
   const std::string extension = lower_case_extension(path);
-  return is_text_extension(extension);
+  return is_text_extension(extension) || extension == ".tmx" || extension == ".tmj" ||
+         extension == ".json";
 }
 
 Map load_map_file(const std::filesystem::path& path, const MapOptions& options) {
@@ -31,6 +33,9 @@ Map load_map(const MapFiles& files, const std::filesystem::path& path, const Map
   if (!has_map_extension(path)) {
     throw Error(printable(shown) +
                 ": this is not a map; a map's name ends in .txt, .map, .tmx, .tmj or .json");
+  }
+  if (!is_text_extension(lower_case_extension(path))) {
+    return tiled::load_tiled_map(files, path, options);
   }
   if (!options.walls.empty()) {
     throw Error(printable(shown) + ": a text map has no layer " + quote(options.walls) +

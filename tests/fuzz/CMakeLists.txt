@@ -1,0 +1,3 @@
+sametick_fuzzer(text_map LINKS sametick_map_checks)
+sametick_fuzzer(tiled_xml LINKS sametick_map_checks)
+sametick_fuzzer(tiled_json LINKS sametick_map_checks)
