@@ -1,0 +1,120 @@
+#include "protocol/transport/congestion.hpp"
+
+#include <algorithm>
+
+#include "protocol/transport/datagram.hpp"
+
+namespace sametick::net {
+namespace {
+
+constexpr double floor_bytes_per_s = 8'000;
+/// Enough for a full datagram at 60 Hz.
+constexpr double first_bytes_per_s = 96'000;
+/// Tokens last a little longer than a tick at 30 Hz, so a caller that sends once a tick loses none.
+constexpr double burst_s = 0.04;
+constexpr double min_burst_bytes = 4 * max_datagram_bytes;
+
+constexpr Duration min_review_period = std::chrono::milliseconds(50);
+constexpr std::uint32_t min_review_samples = 3;
+constexpr Duration tolerated_queue = std::chrono::milliseconds(30);
+/// Random loss of one in five reaches this count once in about 40,000 times.
+constexpr std::uint32_t loss_review_verdicts = 100;
+constexpr std::uint32_t heavy_losses = 38;
+
+constexpr double back_off_factor = 0.8;
+constexpr double careful_growth = 1.1;
+constexpr double fast_growth = 2;
+/// After so many careful steps without trouble, the last limit found is out of date.
+constexpr std::uint32_t careful_steps = 8;
+
+}  // namespace
+
+Congestion::Congestion(Time now, double ceiling_bytes_per_s)
+    : ceiling_(std::max(ceiling_bytes_per_s, floor_bytes_per_s)),
+      rate_(std::min(first_bytes_per_s, ceiling_)),
+      tokens_(min_burst_bytes),
+      tokens_counted_at_(now),
+      period_{.start = now},
+      backed_off_at_(now),
+      growths_since_back_off_(careful_steps) {}
+
+void Congestion::set_ceiling(double bytes_per_s) {
+  ceiling_ = std::max(bytes_per_s, floor_bytes_per_s);
+  rate_ = std::min(rate_, ceiling_);
+}
+
+double Congestion::tokens_at(Time now) const {
+  return std::min(tokens_ + rate_ * seconds_in(now - tokens_counted_at_),
+                  std::max(rate_ * burst_s, min_burst_bytes));
+}
+
+std::size_t Congestion::allowance(Time now) const {
+  return static_cast<std::size_t>(std::max(tokens_at(now), 0.0));
+}
+
+Time Congestion::allows_at(std::size_t bytes) const {
+  const double missing = std::max(static_cast<double>(bytes) - tokens_, 0.0);
+  return tokens_counted_at_ + from_seconds(missing / rate_);
+}
+
+void Congestion::on_sent(Time now, std::size_t bytes) {
+  // A caller may send past its allowance. The debt is bounded, so that it is not silenced for long.
+  tokens_ = std::max(tokens_at(now) - static_cast<double>(bytes), -min_burst_bytes);
+  tokens_counted_at_ = now;
+  period_.sent_bytes += bytes;
+}
+
+void Congestion::on_verdict(Time sent_at, std::size_t bytes, bool acked) {
+  if (acked) period_.acked_bytes += bytes;
+  if (sent_at < backed_off_at_) return;
+  ++verdicts_;
+  if (!acked) ++losses_;
+}
+
+void Congestion::on_sample(Time sent_at, Duration round_trip) {
+  if (sent_at < backed_off_at_) return;
+  ++period_.samples;
+  period_.least_round_trip = std::min(period_.least_round_trip, round_trip);
+}
+
+void Congestion::review(Time now, const RoundTrip& round_trip) {
+  const Duration length = now - period_.start;
+  if (length < std::max(round_trip.smoothed(), min_review_period)) return;
+
+  if (losses_ >= heavy_losses && losses_ * loss_review_verdicts >= heavy_losses * verdicts_) {
+    back_off(now);
+    return;
+  }
+  if (verdicts_ >= loss_review_verdicts) verdicts_ = losses_ = 0;
+  if (period_.samples < min_review_samples) return;
+
+  const Duration queue = period_.least_round_trip - round_trip.base();
+  const bool draining = queue < queue_before_ - queue_before_ / 8;
+  queue_before_ = queue;
+  if (queue > tolerated_queue + 3 * round_trip.jitter()) {
+    if (!draining) back_off(now);
+  } else if (static_cast<double>(period_.sent_bytes) >= rate_ * seconds_in(length) / 2) {
+    const bool careful = growths_since_back_off_ < careful_steps;
+    if (careful) ++growths_since_back_off_;
+    change_rate(now, rate_ * (careful ? careful_growth : fast_growth));
+  }
+  period_ = {.start = now};
+}
+
+void Congestion::back_off(Time now) {
+  const double delivered =
+      static_cast<double>(period_.acked_bytes) / seconds_in(now - period_.start);
+  change_rate(now, back_off_factor * std::min(rate_, delivered));
+  backed_off_at_ = now;
+  growths_since_back_off_ = 0;
+  verdicts_ = losses_ = 0;
+  period_ = {.start = now};
+}
+
+void Congestion::change_rate(Time now, double rate) {
+  tokens_ = tokens_at(now);
+  tokens_counted_at_ = now;
+  rate_ = std::clamp(rate, floor_bytes_per_s, ceiling_);
+}
+
+}  // namespace sametick::net
