@@ -83,7 +83,7 @@ class EntryReader {
       const std::string_view at = unread;
       const char32_t character = line_.take(unread);
       const bool curly_quote = character == U'\u201C' || character == U'\u201D';
-      if (is_control(character) || curly_quote || character == U'\u00A0' || character == ',') {
+      if (is_control(character) || curly_quote || character == ',') {
         line_.fail(at, "unexpected " + describe_character(character) +
                            "; part words with spaces, write decimals as 2.5, and put other text " +
                            "in straight double quotes");

@@ -67,6 +67,19 @@ struct Sections {
   Legend legend;
 };
 
+/// Text that was copied from a web page or a chat has no-break spaces, which look like any other.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  if (text.find(no_break_space) == std::string::npos) return text;
+  std::string plain;
+  for (std::string_view rest = text; !rest.empty();) {
+    const bool is_space = rest.starts_with(no_break_space);
+    plain += is_space ? ' ' : rest.front();
+    rest.remove_prefix(is_space ? no_break_space.size() : 1);
+  }
+  return plain;
+}
+
 std::string_view without_trailing_spaces(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
@@ -120,7 +133,7 @@ std::size_t row_width(const TextLine& row, std::string_view cells) {
 }  // namespace
 
 Map parse_text_map(std::string_view text, const TextOrigin& origin) {
-  const std::string plain = normalise_text(text, origin.file);
+  const std::string plain = with_plain_spaces(normalise_text(text, origin.file));
   auto [rows, legend] = split_sections(plain, origin);
   const std::size_t indentation = origin.indented ? shared_indentation(rows) : 0;
   std::size_t width = 0;

@@ -26,7 +26,7 @@ struct CountingIterator {
   using reference = const char&;
   // NOLINTEND(readability-identifier-naming)
 
-  const char* at = nullptr;
+  std::string_view::const_iterator at;
   std::size_t* count = nullptr;
 
   const char& operator*() const { return *at; }
@@ -38,6 +38,11 @@ struct CountingIterator {
   bool operator==(const CountingIterator&) const = default;
 };
 
+void parse_json(std::string_view text, std::size_t& offset, Json::json_sax_t& listener) {
+  Json::sax_parse(CountingIterator{text.begin(), &offset}, CountingIterator{text.end(), &offset},
+                  &listener);
+}
+
 /// Listens to the parser. A JSON tree of a large layer would take 16 bytes for each tile.
 class JsonCopier : public Json::json_sax_t {
  public:
@@ -46,13 +51,8 @@ class JsonCopier : public Json::json_sax_t {
 
   Element read() {
     open_.push_back({.element = &document_});
-    const char* const begin = text_.data();
-    parse({begin, &offset_}, {begin + text_.size(), &offset_}, *this);
+    parse_json(text_, offset_, *this);
     return std::move(document_.children.at(0));
-  }
-
-  static bool parse(CountingIterator begin, CountingIterator end, Json::json_sax_t& listener) {
-    return Json::sax_parse(begin, end, &listener);
   }
 
   bool key(std::string& name) override {
@@ -190,7 +190,7 @@ Element read_json(std::string_view text, std::string_view file, Budget& budget) 
 bool is_other_json(std::string_view text) {
   std::size_t count = 0;
   JsonSniffer sniffer;
-  JsonCopier::parse({text.data(), &count}, {text.data() + text.size(), &count}, sniffer);
+  parse_json(text, count, sniffer);
   return sniffer.is_other;
 }
 

@@ -127,7 +127,9 @@ std::uint32_t parse_gid(const Element& element, std::string_view text) {
   std::uint32_t gid = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(end - text.size(), end, gid);
-  if (error != std::errc{} || stop != end) element.fail(quote(text) + " is not a tile id");
+  // Programs that hold every number as a float write "1.0".
+  const bool is_whole = stop == end || std::string_view(stop, end) == ".0";
+  if (error != std::errc{} || !is_whole) element.fail(quote(text) + " is not a tile id");
   return gid;
 }
 

@@ -54,7 +54,8 @@ TEST(TextMap, LoadsTheSameHoweverItWasSaved) {
            "\xEF\xBB\xBF###\n#🌲.\nlegend\n🌲 = tree\n", "###\r\n#🌲.\r\nlegend\r\n🌲 = tree\r\n",
            "###\r#🌲.\rlegend\r🌲 = tree\r", "###\r\r\n#🌲.\r\r\nlegend\r\r\n🌲 = tree",
            "###   \n#🌲. \nlegend \n🌲 = tree \t\n\n\n", "###\n#🌲\nlegend\n🌲 = tree",
-           as_utf16(wide, false), as_utf16(wide, true)}) {
+           "###\u00A0\n#🌲\u00A0\nlegend\n🌲\u00A0= tree", as_utf16(wide, false),
+           as_utf16(wide, true)}) {
     EXPECT_EQ(text_map(saved), clean) << saved;
   }
   EXPECT_EQ(without_places(text_map("\n  \n###\n#🌲.\n\n\nlegend\n🌲 = tree")),
@@ -74,7 +75,7 @@ TEST(TextMap, AnythingAmbiguousNamesFileLineColumnAndCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"##\n#\t#", "a.txt:2:2: a tab"},
       {"é?\nlegend\né = x", "a.txt:1:2: unknown character \"?\""},
-      {"#\u00A0#", "a.txt:1:2: unknown character \"\u00A0\" (U+00A0)"},
+      {"#\u200B#", "a.txt:1:2: unknown character \"\u200B\" (U+200B)"},
       {"#\x1b", "a.txt:1:2: unknown character \"\\x1b\""},
       {"##\n#\xE9#", "a.txt:2:2: the text is not valid UTF-8"},
       {"#\x80", "a.txt:1:2: the text is not valid UTF-8"},

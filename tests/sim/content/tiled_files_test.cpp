@@ -65,7 +65,7 @@ TEST(TiledFiles, JsonFromBeforeTiledOnePointTwoLoads) {
   const Map map = load_from_memory("a.json", tmj(R"(
     "tilesets":[{"firstgid":1,"tiles":{"1":{"type":"ice"}},
                  "tileproperties":{"0":{"solid":"true"},"1":{"grip":0.5}}}],
-    "layers":[{"type":"tilelayer","data":[1,2,0,0,0,0,0,0,0,0,0,0]},
+    "layers":[{"type":"tilelayer","data":[1,2.0,0,0,0,0,0,0,0,0,0,0]},
               {"type":"objectgroup","objects":[{"type":"imp","properties":{"hp":3}}]}])"));
   EXPECT_EQ(walls_of(map), "#.../..../....");
   EXPECT_EQ(describe_cell(map, 1, 0), "ice grip=0.5fx");
