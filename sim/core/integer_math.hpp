@@ -6,7 +6,7 @@
 
 namespace sametick {
 
-__extension__ using Wide = __int128;
+__extension__ using UnsignedWide = unsigned __int128;
 
 /// The largest root whose square is at most `value`.
 inline std::uint64_t integer_sqrt(std::uint64_t value) {
@@ -24,7 +24,7 @@ inline std::uint64_t integer_sqrt(std::uint64_t value) {
   const int shift = std::countl_zero(value) & ~1;
   std::uint64_t root = ((std::uint64_t{starts[(value << shift) >> 56]} << 24) >> (shift / 2)) + 1;
   root = (root + value / root) / 2;
-  while (Wide{root} * root > value) root = (root + value / root) / 2;
+  while (UnsignedWide{root} * root > value) root = (root + value / root) / 2;
   return root;
 }
 

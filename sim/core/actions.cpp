@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "sim/core/simulation.hpp"
+#include "sim/text/message.hpp"
+
+namespace sametick {
+
+void Simulation::fire_timers() {
+  due_now.clear();
+  for (auto alarm = alarms.begin(); alarm != alarms.end() && alarm->first <= tick; ++alarm) {
+    // What is due for an entity that is still spawning waits until that is live.
+    if (store.heads[alarm->second].life == Life::live) due_now.push_back(alarm->second);
+  }
+  std::sort(due_now.begin(), due_now.end());
+  for (const Slot slot : due_now) {
+    const KindEntry& kind = store.entry(slot);
+    Extra& extra = store.edit_extra(slot);
+    for (Timer& timer : extra.timers) {
+      if (timer.due > tick) continue;
+      enqueue(slot, kind.action(timer.name), {});
+      timer.due = tick + timer.period;
+    }
+    for (const DelayedAction& action : extra.delayed) {
+      if (action.due <= tick) enqueue(slot, kind.action(action.name), action.arguments);
+    }
+    std::erase_if(extra.timers, [&](const Timer& timer) { return timer.due <= tick; });
+    std::erase_if(extra.delayed, [&](const DelayedAction& action) { return action.due <= tick; });
+    reset_alarm(slot);
+    stir(slot);
+  }
+}
+
+void Simulation::reset_alarm(Slot slot) {
+  Extra& extra = store.edit_extra(slot);
+  Tick earliest = never;
+  for (const Timer& timer : extra.timers) earliest = std::min(earliest, timer.due);
+  for (const DelayedAction& action : extra.delayed) earliest = std::min(earliest, action.due);
+  if (earliest == extra.alarm) return;
+  alarms.erase({extra.alarm, slot});
+  extra.alarm = earliest;
+  if (earliest != never) alarms.emplace(earliest, slot);
+}
+
+void Simulation::enqueue(Slot slot, FunctionIndex function, std::span<const Value> arguments) {
+  if (function == 0) return;
+  queued.entries.push_back({store.id(slot), function, static_cast<std::uint8_t>(arguments.size())});
+  queued.arguments.insert(queued.arguments.end(), arguments.begin(), arguments.end());
+}
+
+void Simulation::act() {
+  std::size_t chained = 0;
+  // Each round runs what the round before it sent.
+  for (int depth = 0; !queued.entries.empty(); ++depth) {
+    std::swap(queued, running);
+    if (depth > 0) chained += running.entries.size();
+    if (depth >= Limits::chain_depth || chained > Limits::chained_actions) {
+      fault(running.entries.front().target,
+            join_text("a chain of actions was cut off at depth ", depth, ", with ",
+                      running.entries.size(), " still to run: the limits are a depth of ",
+                      Limits::chain_depth, " and ", Limits::chained_actions, " actions"));
+      running.entries.clear();
+    }
+    std::span<const Value> arguments = running.arguments;
+    for (const ActionQueue::Entry& action : running.entries) {
+      if (store.alive(action.target)) {
+        stir(action.target.slot());
+        call(action.function,
+             {.self = action.target, .arguments = arguments.first(action.argument_count)});
+      }
+      arguments = arguments.subspan(action.argument_count);
+    }
+    running.entries.clear();
+    running.arguments.clear();
+  }
+}
+
+}  // namespace sametick

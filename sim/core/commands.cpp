@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "sim/core/simulation.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick {
+
+void Simulation::apply(std::span<const Command> commands) {
+  for (const Command& command : commands) {
+    try {
+      std::visit([&](const auto& specific) { apply(specific); }, command);
+    } catch (const Error& error) {
+      fault({}, error.what());
+    }
+  }
+}
+
+EntityId Simulation::seat_for(PlayerNumber player) const {
+  const EntityId seat = world->seat(player);
+  if (!seat) fail("a command came for player ", static_cast<int>(player), ", who has not joined");
+  return seat;
+}
+
+void Simulation::list_seats() {
+  seats = seat_by_number;
+  std::erase(seats, EntityId{});
+}
+
+void Simulation::apply(const Join& join) {
+  const auto number = static_cast<std::size_t>(join.player);
+  const std::uint32_t limit = catalog->rules.limits.players;
+  if (number >= limit) fail("player ", number, " cannot join: the limit is ", limit, " players");
+  if (world->seat(join.player)) fail("player ", number, " has already joined");
+  Player player{join.player, join.name, join.identity, join.bot, catalog->rules.sight};
+  check_player(player);
+
+  // A seat is live at once, so that the commands after this one find it as any other.
+  const Slot slot = spawn(seat_kind, {});
+  spawning.pop_back();
+  store.heads[slot].life = Life::live;
+  joining.push_back(slot);
+  gathering.spawned.push_back(store.id(slot));
+  store.edit_extra(slot).player = std::move(player);
+  seat_by_number.resize(std::max(seat_by_number.size(), number + 1));
+  seat_by_number[number] = store.id(slot);
+  list_seats();
+  call_hook(slot, &KindEntry::on_spawn);
+}
+
+void Simulation::apply(const Leave& leave) {
+  const Slot slot = seat_for(leave.player).slot();
+  give_input(slot, {});
+  destroy(slot, Life::dying);
+  seat_by_number[static_cast<std::size_t>(leave.player)] = {};
+  list_seats();
+}
+
+void Simulation::apply(const SetInput& command) {
+  give_input(seat_for(command.player).slot(), command.input);
+}
+
+void Simulation::apply(const Choose& choose) {
+  const EntityId seat = seat_for(choose.player);
+  const std::vector<Choice>& choices = catalog->rules.choices;
+  const auto choice = std::find_if(choices.begin(), choices.end(), [&](const Choice& known) {
+    return known.name == choose.choice;
+  });
+  if (choice == choices.end()) fail("there is no choice ", quote(choose.choice.view()));
+  const List arguments = conform(choose.arguments, *choice);
+  stir(seat.slot());
+  call(catalog->function(choice->function), {.self = seat, .arguments = arguments});
+}
+
+void Simulation::apply(const Operate& operate) {
+  const Slot match = world->match().slot();
+  const FunctionIndex function = store.entry(match).action(operate.action);
+  if (function == 0) fail("the match has no action ", quote(operate.action.view()));
+  check_arguments(operate.arguments);
+  stir(match);
+  call(function, {.self = store.id(match), .arguments = operate.arguments});
+}
+
+void Simulation::give_input(Slot slot, const Input& input) {
+  const bool is_seat = store.heads[slot].kind == seat_kind;
+  if (is_seat && store.alive(store.extra(slot).partner))
+    give_input(store.extra(slot).partner.slot(), input);
+
+  const Steering& before = store.extra(slot).steering;
+  const Fixed facing = store.cold[slot].facing;
+  const Fixed new_facing =
+      before.controller.mode == Controller::Mode::off ? facing : steer_facing(facing, input);
+  if (input == before.input && new_facing == facing) return;
+
+  Extra& extra = store.edit_extra(slot);
+  const std::uint16_t was_down = extra.steering.input.buttons;
+  const bool had_edges = (extra.pressed | extra.released) != 0;
+  extra.pressed |= static_cast<std::uint16_t>((input.buttons & ~was_down) | input.taps);
+  // A tap of a button that was down means that it came up in between.
+  extra.released |= static_cast<std::uint16_t>(((was_down | input.taps) & ~input.buttons) |
+                                               (was_down & input.taps));
+  if (!had_edges && (extra.pressed | extra.released) != 0) with_input_edges.push_back(slot);
+  extra.steering.input = input;
+  extra.steering.input.taps = 0;
+  store.cold[slot].facing = new_facing;
+  disturb(slot);
+}
+
+List conform(const List& arguments, const Choice& choice) try {
+  if (arguments.size() > choice.arguments.size())
+    fail("it takes ", choice.arguments.size(), " arguments, not ", arguments.size());
+  List fitted;
+  for (const StateSpec& spec : choice.arguments) {
+    const bool given = fitted.size() < arguments.size() && arguments[fitted.size()].is_set();
+    fitted.push_back(given ? conform(arguments[fitted.size()], spec) : spec.initial);
+    if (!fitted.back().is_set()) fail("the argument ", quote(spec.name.view()), " is missing");
+  }
+  return fitted;
+} catch (const Error& error) {
+  fail("choice ", quote(choice.name.view()), ": ", error.what());
+}
+
+}  // namespace sametick

@@ -1,0 +1,164 @@
+#include "sim/core/contacts.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace sametick {
+namespace {
+
+Fixed thickness(const Body& body) { return std::min(body.half_size.x, body.half_size.y); }
+
+}  // namespace
+
+std::span<const Displaced> ContactSolver::detect(std::span<const SlotPair> pairs,
+                                                 const TileMap& map) {
+  displaced_.clear();
+  find_contacts(pairs);
+  // A body that is stopped short is not where others were taken to miss it, so all look again.
+  for (int round = 1; round <= cutting_rounds && !cuts_.empty(); ++round) {
+    apply_cuts(map, round == cutting_rounds);
+    find_contacts(pairs);
+  }
+  return displaced_;
+}
+
+void ContactSolver::find_contacts(std::span<const SlotPair> pairs) {
+  contacts_.clear();
+  cuts_.clear();
+  for (const SlotPair pair : pairs) {
+    const Slot a = lower_of(pair);
+    const Slot b = higher_of(pair);
+    const Journey& journey_a = journeys_[a];
+    const Journey& journey_b = journeys_[b];
+    const Vec end_a = store_.hot[a].motion.position;
+    const Vec end_b = store_.hot[b].motion.position;
+    const RoundedBox region = RoundedBox::of(store_.bodies[a]) + RoundedBox::of(store_.bodies[b]);
+    const bool swept = journey_a.fast || journey_b.fast;
+    if (!swept && !region.contains(end_b - end_a)) continue;
+
+    const Vec from = journey_b.start - journey_a.start;
+    const std::optional<Moment> moment =
+        swept ? region.first_entry(from, end_b - end_a) : whole_way;
+    if (!moment) continue;
+    const Vec last_seen = from - (store_.hot[b].shove - store_.hot[a].shove);
+    Contact& contact = contacts_.emplace_back(
+        Contact{.a = a,
+                .b = b,
+                .moment = *moment,
+                .solid = store_.bodies[a].type != BodyType::trigger &&
+                         store_.bodies[b].type != BodyType::trigger,
+                .begins = journey_a.fresh || journey_b.fresh || !region.contains(last_seen),
+                .point_a = swept ? along(journey_a.start, end_a, *moment) : end_a,
+                .point_b = swept ? along(journey_b.start, end_b, *moment) : end_b});
+    if (!contact.solid) continue;
+    contact.normal = region.penetration(contact.point_b - contact.point_a, pair).normal;
+    if (swept) plan_cut(contact, (contact.point_b - contact.point_a) - (end_b - end_a));
+  }
+}
+
+void ContactSolver::plan_cut(const Contact& contact, Vec closing) {
+  // A shallow impact is undone by moving the two apart, which lets them slide. A deep one might
+  // come out on the far side, so both stop just after they meet.
+  const Fixed depth = dot(closing, contact.normal);
+  if (2 * depth <= thickness(store_.bodies[contact.a]) + thickness(store_.bodies[contact.b]))
+    return;
+  const std::int64_t further =
+      std::int64_t{whole_way - contact.moment} * (slop.raw / 2) / depth.raw;
+  cuts_.push_back({contact.moment + static_cast<Moment>(further), pair_of(contact.a, contact.b)});
+}
+
+void ContactSolver::apply_cuts(const TileMap& map, bool last_round) {
+  std::sort(cuts_.begin(), cuts_.end(), [](const Cut& x, const Cut& y) {
+    return std::tie(x.moment, x.pair) < std::tie(y.moment, y.pair);
+  });
+  for (const Cut& cut : cuts_) {
+    const std::array slots{lower_of(cut.pair), higher_of(cut.pair)};
+    // If one has been stopped earlier, the two may not meet after all: the next round will tell.
+    if (!last_round && (journeys_[slots[0]].handled || journeys_[slots[1]].handled)) continue;
+    for (const Slot slot : slots) {
+      Journey& journey = journeys_[slot];
+      Motion& motion = store_.hot[slot].motion;
+      if (journey.handled || motion.position == journey.start) continue;
+      journey.handled = true;
+      if (!std::exchange(journey.cut, true)) displaced_.push_back({slot, motion});
+      motion.position =
+          slide(journey.start, store_.bodies[slot],
+                along(journey.start, motion.position, cut.moment) - journey.start, map);
+    }
+  }
+  for (const Displaced& body : displaced_) journeys_[body.slot].handled = false;
+}
+
+std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
+  displaced_.clear();
+  solid_.clear();
+  // From here on a journey starts where its contacts were found.
+  for (const Contact& contact : contacts_) {
+    if (!contact.solid) continue;
+    solid_.push_back(contact);
+    for (const Slot slot : {contact.a, contact.b}) {
+      if (std::exchange(journeys_[slot].handled, true)) continue;
+      journeys_[slot].start = store_.hot[slot].motion.position;
+      displaced_.push_back({slot, store_.hot[slot].motion});
+    }
+  }
+  for (int pass = 0; pass < passes; ++pass) {
+    for (const Contact& contact : solid_) {
+      bounce(contact);
+      separate(contact, map, true);
+    }
+  }
+  // What cannot be pushed has the last word, so that no crowd can squeeze a body through it.
+  for (const Contact& contact : solid_) {
+    if (store_.bodies[contact.a].type != store_.bodies[contact.b].type)
+      separate(contact, map, false);
+  }
+  for (const Displaced& body : displaced_) journeys_[body.slot].handled = false;
+  return displaced_;
+}
+
+Fixed ContactSolver::share_of_a(const Contact& contact) const {
+  const Body& a = store_.bodies[contact.a];
+  const Body& b = store_.bodies[contact.b];
+  if (a.type != b.type) return a.type == BodyType::immovable ? 0 : 1;
+  return a.mass == b.mass ? 0.5_fx : b.mass / (a.mass + b.mass);
+}
+
+void ContactSolver::bounce(const Contact& contact) {
+  Vec& velocity_a = store_.hot[contact.a].motion.velocity;
+  Vec& velocity_b = store_.hot[contact.b].motion.velocity;
+  const Fixed closing = dot(velocity_a - velocity_b, contact.normal);
+  if (closing <= 0) return;
+  const Fixed change = closing + closing * std::max(store_.bodies[contact.a].bounce,
+                                                    store_.bodies[contact.b].bounce);
+  const Fixed share = share_of_a(contact);
+  velocity_a = clamp_length(velocity_a - contact.normal * (change * share), max_speed);
+  velocity_b = clamp_length(velocity_b + contact.normal * (change * (1 - share)), max_speed);
+}
+
+void ContactSolver::separate(const Contact& contact, const TileMap& map, bool limited) {
+  const RoundedBox region =
+      RoundedBox::of(store_.bodies[contact.a]) + RoundedBox::of(store_.bodies[contact.b]);
+  const Vec offset = store_.hot[contact.b].motion.position - store_.hot[contact.a].motion.position;
+  if (!region.inset(slop).contains(offset)) return;
+  const Penetration penetration = region.penetration(offset, pair_of(contact.a, contact.b));
+  const auto shove = [&](Slot slot, Fixed distance) {
+    if (distance == 0) return;
+    Vec& position = store_.hot[slot].motion.position;
+    Vec target = position + penetration.normal * distance;
+    if (limited) {
+      // A shove is not swept against bodies, so it must be too short to carry one through another.
+      const Fixed reach = thickness(store_.bodies[slot]) / 2;
+      const Vec start = journeys_[slot].start;
+      target = {std::clamp(target.x, start.x - reach, start.x + reach),
+                std::clamp(target.y, start.y - reach, start.y + reach)};
+    }
+    position = slide(position, store_.bodies[slot], target - position, map);
+  };
+  const Fixed correction = penetration.depth - slop / 2;
+  const Fixed share = share_of_a(contact);
+  shove(contact.a, -(correction * share));
+  shove(contact.b, correction * (1 - share));
+}
+
+}  // namespace sametick

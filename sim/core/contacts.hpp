@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/core/entity_store.hpp"
+#include "sim/core/pair_search.hpp"
+#include "sim/core/shapes.hpp"
+
+namespace sametick {
+
+/// How an entity has moved in this tick: in a straight line, from here to where it is now.
+struct Journey {
+  Vec start;
+  bool fast = false;
+  bool fresh = false;
+  /// Another body has stopped it short.
+  bool cut = false;
+  /// The solver's own note that it has dealt with this body in its current step.
+  bool handled = false;
+};
+
+struct Contact {
+  /// `a` is the lower.
+  Slot a;
+  Slot b;
+  Moment moment;
+  /// Neither is a trigger.
+  bool solid;
+  /// They did not overlap when touches were last looked for.
+  bool begins;
+  /// From `a` towards `b`, if solid.
+  Vec normal;
+  /// Where each was at that moment.
+  Vec point_a;
+  Vec point_b;
+};
+
+/// A body that a contact has moved or turned, with its motion before that.
+struct Displaced {
+  Slot slot;
+  Motion before;
+};
+
+/// Turns pairs that may have touched into contacts, and resolves them. It writes motions and
+/// nothing else. Every step goes through its contacts in id order, or by moment and then id order.
+class ContactSolver {
+ public:
+  /// Overlaps up to this depth are left alone, so that a crowd can come to rest.
+  static constexpr Fixed slop = 0.015625_fx;
+  static constexpr int passes = 4;
+  static constexpr int cutting_rounds = 4;
+
+  ContactSolver(EntityStore& store, std::vector<Journey>& journeys)
+      : store_(store), journeys_(journeys) {}
+
+  /// Finds the contacts, and first stops each solid body that would otherwise plough through
+  /// another. Returns those that were stopped.
+  std::span<const Displaced> detect(std::span<const SlotPair> pairs, const TileMap& map);
+  /// Bounces solid bodies off each other and moves them apart, never into a wall. Returns all that
+  /// took part.
+  std::span<const Displaced> resolve(const TileMap& map);
+
+  std::span<const Contact> contacts() const { return contacts_; }
+
+ private:
+  struct Cut {
+    Moment moment;
+    SlotPair pair;
+  };
+
+  void find_contacts(std::span<const SlotPair> pairs);
+  void plan_cut(const Contact& contact, Vec closing);
+  void apply_cuts(const TileMap& map, bool last_round);
+  /// How much of a correction falls to `a`.
+  Fixed share_of_a(const Contact& contact) const;
+  void bounce(const Contact& contact);
+  void separate(const Contact& contact, const TileMap& map, bool limited);
+
+  EntityStore& store_;
+  std::vector<Journey>& journeys_;
+  std::vector<Contact> contacts_;
+  std::vector<Cut> cuts_;
+  std::vector<Displaced> displaced_;
+  std::vector<Contact> solid_;
+};
+
+}  // namespace sametick

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <sametick/sim/value.hpp>
+
+namespace sametick {
+
+/// A bijection in which every bit of the input reaches every bit of the output: the constants are
+/// those of Stafford's "Mix13".
+constexpr std::uint64_t mix(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return bits ^ bits >> 31;
+}
+
+/// Spreads a small number over all bits. Cheaper than mix(), and enough ahead of one.
+constexpr std::uint64_t spread(std::uint64_t number) { return number * 0x9e3779b97f4a7c15; }
+
+/// With either argument fixed, a different other argument always gives a different result.
+constexpr std::uint64_t combine(std::uint64_t hash, std::uint64_t bits) { return mix(hash + bits); }
+
+constexpr std::uint64_t bits_of(Vec vector) {
+  return std::uint64_t{static_cast<std::uint32_t>(vector.y.raw)} << 32 |
+         static_cast<std::uint32_t>(vector.x.raw);
+}
+
+std::uint64_t hash_value(const Value& value);
+
+/// A text with its hash. What is stored as an index is saved and hashed as its label, so that the
+/// order of declaration never shows.
+struct Label {
+  constexpr Label(std::string_view label) : text(label), hash(hash_text(label)) {}
+  consteval Label(const char* label) : Label(std::string_view(label)) {}
+
+  std::string_view text;
+  std::uint64_t hash;
+};
+
+}  // namespace sametick

@@ -1,0 +1,125 @@
+// PairSearch for a world with a heap, where listing every overlap would take a time that grows with
+// the square of the heap. Each body looks only for its partners of lowest id, and stops there.
+
+#include "sim/core/pair_search.hpp"
+
+namespace sametick {
+namespace {
+
+/// Square cells, each listing in id order the bodies that reach into it.
+class CellLists {
+ public:
+  /// Cells are as small as they can be without listing the average body more than a few times.
+  explicit CellLists(std::span<const SweptBody> bodies) {
+    for (;; ++shift_) {
+      std::uint64_t listings = 0;
+      for (const SweptBody& body : bodies) {
+        const Bounds& bounds = body.bounds;
+        listings += (line(bounds.max_x) - line(bounds.min_x) + 1) *
+                    (line(bounds.max_y) - line(bounds.min_y) + 1);
+      }
+      if (listings <= 8 * bodies.size()) break;
+    }
+  }
+
+  std::uint64_t cell_at(std::int32_t x, std::int32_t y) const { return line(y) << 16 | line(x); }
+
+  template <typename Visit>
+  void for_cells(const Bounds& bounds, Visit&& visit) const {
+    for (std::uint64_t y = line(bounds.min_y); y <= line(bounds.max_y); ++y) {
+      for (std::uint64_t x = line(bounds.min_x); x <= line(bounds.max_x); ++x) visit(y << 16 | x);
+    }
+  }
+
+  Bounds bounds_of(std::uint64_t cell) const {
+    const auto edge = [&](std::uint64_t index) {
+      return static_cast<std::int32_t>(index << shift_) - origin;
+    };
+    return {edge(cell & 0xffff), edge(cell >> 16), edge((cell & 0xffff) + 1),
+            edge((cell >> 16) + 1)};
+  }
+
+  /// The bodies must be in id order.
+  void fill(std::span<const SweptBody> bodies) {
+    listings_.clear();
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+      for_cells(bodies[index].bounds,
+                [&](std::uint64_t cell) { listings_.push_back(cell << 32 | index); });
+    }
+    std::sort(listings_.begin(), listings_.end());
+  }
+
+  /// Each has its cell in the upper half, and an index into the bodies in the lower.
+  std::span<const std::uint64_t> listings() const { return listings_; }
+  std::span<const std::uint64_t> listings(std::uint64_t cell) const {
+    const auto first = std::lower_bound(listings_.begin(), listings_.end(), cell << 32);
+    return {first, std::lower_bound(first, listings_.end(), (cell + 1) << 32)};
+  }
+
+ private:
+  static constexpr std::int32_t origin = Body::max_half_size.raw;
+
+  std::uint64_t line(std::int32_t raw) const {
+    return static_cast<std::uint64_t>((raw + origin) >> shift_);
+  }
+
+  int shift_ = 16;
+  std::vector<std::uint64_t> listings_;
+};
+
+}  // namespace
+
+void PairSearch::search_heaps(std::span<const SweptBody> awake) {
+  constexpr std::size_t cap = Limits::contacts_per_body;
+  CellLists cells(awake);
+  cells.fill(awake);
+
+  std::vector<Slot> sleepers;
+  std::uint64_t last_cell = ~std::uint64_t{0};
+  for (const std::uint64_t listing : cells.listings()) {
+    if (std::exchange(last_cell, listing >> 32) == listing >> 32) continue;
+    places_.search(cells.bounds_of(last_cell), true, [&](Slot slot) { sleepers.push_back(slot); });
+  }
+  std::vector<Slot> distinct;
+  merge_into(distinct, sleepers);
+  std::vector<SweptBody> bodies(awake.begin(), awake.end());
+  for (const Slot slot : distinct) {
+    if (const std::optional<SweptBody> body = sleeper(slot)) bodies.push_back(*body);
+  }
+  std::sort(bodies.begin(), bodies.end(),
+            [](const SweptBody& a, const SweptBody& b) { return a.slot < b.slot; });
+  CellLists all_cells(bodies);
+  CellLists awake_cells = all_cells;
+  all_cells.fill(bodies);
+  awake_cells.fill(awake);
+
+  pairs_.clear();
+  std::vector<Slot> lowest;
+  std::vector<Slot> found;
+  for (const SweptBody& body : bodies) {
+    const bool asleep = store_.heads[body.slot].asleep;
+    const std::span<const SweptBody> others = asleep ? awake : bodies;
+    const auto scan = [&](std::uint64_t cell) {
+      for (const std::uint64_t listing : (asleep ? awake_cells : all_cells).listings(cell)) {
+        const SweptBody& other = others[static_cast<std::uint32_t>(listing)];
+        if (found.size() == cap || (lowest.size() == cap && other.slot > lowest.back())) break;
+        if (other.slot != body.slot && other.bounds.overlaps(body.bounds) &&
+            may_meet(body.slot, other.slot))
+          found.push_back(other.slot);
+      }
+      merge_into(lowest, found);
+      lowest.resize(std::min(lowest.size(), cap));
+    };
+    // Its own cell is the likeliest to fill the list, which then cuts the other scans short.
+    const std::uint64_t own = all_cells.cell_at((body.bounds.min_x + body.bounds.max_x) / 2,
+                                                (body.bounds.min_y + body.bounds.max_y) / 2);
+    lowest.clear();
+    scan(own);
+    all_cells.for_cells(body.bounds, [&](std::uint64_t cell) {
+      if (cell != own) scan(cell);
+    });
+    for (const Slot partner : lowest) pairs_.push_back(pair_of(body.slot, partner));
+  }
+}
+
+}  // namespace sametick

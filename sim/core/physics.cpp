@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <tuple>
+
+#include "sim/core/simulation.hpp"
+
+namespace sametick {
+
+void Simulation::locate(Slot slot) {
+  const Head& head = store.heads[slot];
+  if (head.kind <= seat_kind) return;
+  const Vec position = store.hot[slot].motion.position;
+  const Vec half_size = store.bodies[slot].half_size;
+  places.place(slot, position, std::max(half_size.x, half_size.y), head.asleep && head.has_body);
+  if (head.watches) watchers.place(slot, position, store.extra(slot).waking_radius);
+}
+
+void Simulation::move() {
+  admit_joiners();
+  journeys.resize(store.heads.size());
+  swept.resize(awake.size());
+  wall_hits.clear();
+  std::size_t count = 0;
+  const TickRate rate = catalog->rate;
+  for (const Slot slot : awake) {
+    Head& head = store.heads[slot];
+    Motion& motion = store.hot[slot].motion;
+    const Body& body = store.bodies[slot];
+    const Vec start = motion.position;
+    const bool fresh = head.fresh;
+    if (fresh) {
+      head.fresh = false;
+      store.mark(slot);
+    }
+    if (!head.active || head.life != Life::live) continue;
+
+    if (head.steered || !drift(motion, body, map, rate)) {
+      const std::optional<WallHit> hit =
+          sametick::move(motion, body, store.extra(slot).steering, map, rate);
+      if (hit) wall_hits.emplace_back(slot, *hit);
+    }
+    if (LooseGrid::changes_cell(start, motion.position)) locate(slot);
+    const Bounds bounds = Bounds::swept(start, motion.position, body.half_size);
+    journeys[slot] = {
+        .start = start, .fast = is_fast(motion.position - start, body.half_size), .fresh = fresh};
+    if (head.has_body && head.collidable) swept[count++] = {bounds, slot};
+  }
+  swept.resize(count);
+}
+
+void Simulation::touch() {
+  find_contacts();
+  alert_watchers();
+  resolve_contacts();
+  run_touch_hooks();
+  act();
+}
+
+void Simulation::find_contacts() {
+  const std::span<const SlotPair> pairs = pair_search.find(swept, map);
+  if (places.has_dormant()) {
+    for (const SlotPair pair : pairs) {
+      for (const Slot slot : {lower_of(pair), higher_of(pair)}) {
+        const Head& head = store.heads[slot];
+        if (head.asleep)
+          journeys[slot] = {.start = store.hot[slot].motion.position, .fresh = head.fresh};
+      }
+    }
+  }
+  for (const Displaced& stopped : solver.detect(pairs, map)) locate(stopped.slot);
+
+  // A body that another has stopped never reached its wall.
+  for (const auto& [slot, hit] : wall_hits) {
+    if (journeys[slot].cut) store.hot[slot].motion.velocity = hit.velocity;
+  }
+  std::erase_if(wall_hits, [&](const auto& hit) { return journeys[hit.first].cut; });
+}
+
+void Simulation::alert_watchers() {
+  for (const EntityId seat : seats) {
+    const EntityId entity = store.extra(seat.slot()).partner;
+    if (!store.exists(entity)) continue;
+    const Slot slot = entity.slot();
+    if (store.heads[slot].life != Life::live || !store.heads[slot].active) continue;
+    const Vec now = store.hot[slot].motion.position;
+    const Vec before = journeys[slot].start - store.hot[slot].shove;
+    const bool fresh = journeys[slot].fresh;
+    if (now == before && !fresh) continue;
+    // Rousing moves nothing in this grid, so the search can go on.
+    watchers.search(Bounds::around(now, {}), false, [&](Slot watcher) {
+      const Vec middle = store.hot[watcher].motion.position;
+      const Fixed radius = store.extra(watcher).waking_radius;
+      if (within(now - middle, radius) && (fresh || !within(before - middle, radius)))
+        rouse(watcher);
+    });
+  }
+}
+
+void Simulation::resolve_contacts() {
+  for (const Slot slot : shoved) {
+    store.hot[slot].shove = {};
+    if (store.heads[slot].life != Life::live) store.mark(slot);
+  }
+  shoved.clear();
+  for (const Displaced& body : solver.resolve(map)) {
+    Hot& hot = store.hot[body.slot];
+    if (hot.motion == body.before) continue;
+    rouse(body.slot);
+    hot.shove = hot.motion.position - body.before.position;
+    if (hot.shove != Vec{}) shoved.push_back(body.slot);
+    if (LooseGrid::changes_cell(body.before.position, hot.motion.position)) locate(body.slot);
+  }
+}
+
+void Simulation::run_touch_hooks() {
+  touches.clear();
+  for (const Contact& contact : solver.contacts()) {
+    if (!contact.begins) continue;
+    for (const Slot slot : {contact.a, contact.b}) {
+      // Only a sleeper can still be fresh. It must not begin the same touch again when it is awake.
+      if (std::exchange(store.heads[slot].fresh, false)) store.mark(slot);
+      stir(slot);
+    }
+    if (store.entry(contact.a).on_touch != 0 || store.entry(contact.b).on_touch != 0)
+      touches.push_back(contact);
+  }
+  std::sort(touches.begin(), touches.end(), [](const Contact& x, const Contact& y) {
+    return std::tie(x.moment, x.a, x.b) < std::tie(y.moment, y.a, y.b);
+  });
+
+  // An earlier hook may have destroyed it, switched it off or put it somewhere else.
+  const auto still_there = [&](Slot slot) {
+    const Head& head = store.heads[slot];
+    return head.life == Life::live && head.active && !head.fresh;
+  };
+  const auto tell = [&](Slot self, Slot other, Vec point) {
+    const FunctionIndex hook = store.entry(self).on_touch;
+    if (hook != 0 && store.heads[self].life == Life::live)
+      call(hook, {store.id(self), store.id(other), point});
+  };
+  for (const Contact& contact : touches) {
+    if (!still_there(contact.a) || !still_there(contact.b) || !store.heads[contact.a].collidable ||
+        !store.heads[contact.b].collidable)
+      continue;
+    // Both hear of a touch even if the first has destroyed itself, so that it matters little which
+    // of the two has the lower id.
+    tell(contact.a, contact.b, contact.point_a);
+    tell(contact.b, contact.a, contact.point_b);
+  }
+  for (const auto& [slot, hit] : wall_hits) {
+    const FunctionIndex hook = store.entry(slot).on_wall;
+    if (hook == 0 || !still_there(slot)) continue;
+    const std::array<Value, 2> arguments{hit.cell.middle(), hit.normal};
+    call(
+        hook,
+        {.self = store.id(slot), .point = store.hot[slot].motion.position, .arguments = arguments});
+  }
+}
+
+}  // namespace sametick

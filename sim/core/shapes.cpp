@@ -1,0 +1,71 @@
+#include "sim/core/shapes.hpp"
+
+#include "sim/core/hashing.hpp"
+#include "sim/core/integer_math.hpp"
+
+namespace sametick {
+namespace {
+
+constexpr std::int64_t missed = std::int64_t{whole_way} + 1;
+
+std::int64_t box_entry(Vec from, Vec way, Vec half_size) {
+  std::int64_t enters = 0;
+  std::int64_t leaves = whole_way;
+  const auto narrow = [&](Fixed start, Fixed travel, Fixed half) {
+    if (travel == 0) return abs(start) < half;
+    const std::int64_t ahead = travel > 0 ? -start.raw : start.raw;
+    enters = std::max(enters, (ahead - half.raw) * whole_way / abs(travel).raw);
+    leaves = std::min(leaves, (ahead + half.raw) * whole_way / abs(travel).raw);
+    return enters < leaves;
+  };
+  return narrow(from.x, way.x, half_size.x) && narrow(from.y, way.y, half_size.y) ? enters : missed;
+}
+
+std::int64_t circle_entry(Vec from, Vec way, std::int64_t distance, Fixed radius) {
+  const std::int64_t nearest_at = -wide_dot(from, way) / distance;
+  const std::int64_t aside = wide_dot(from, {-way.y, way.x}) / distance;
+  const std::int64_t spare = std::int64_t{radius.raw} * radius.raw - aside * aside;
+  if (nearest_at <= 0 || spare <= 0) return missed;
+  const std::int64_t enters =
+      nearest_at - static_cast<std::int64_t>(integer_sqrt(static_cast<std::uint64_t>(spare)));
+  return enters < distance ? std::max<std::int64_t>(enters, 0) * whole_way / distance : missed;
+}
+
+}  // namespace
+
+Penetration RoundedBox::penetration(Vec point, std::uint64_t tie) const {
+  if (point == Vec{} && half_size == Vec{}) {
+    return {direction(Fixed::from_raw(static_cast<std::int64_t>(mix(tie) % Fixed::scale))), radius};
+  }
+  const Vec sign{point.x < 0 ? -1 : 1, point.y < 0 ? -1 : 1};
+  const Vec out{abs(point.x) - half_size.x, abs(point.y) - half_size.y};
+  if (out.x > 0 && out.y > 0) {
+    const Vec normal = normalized(out);
+    return {{normal.x * sign.x, normal.y * sign.y}, radius - length(out)};
+  }
+  return out.x >= out.y ? Penetration{{sign.x, 0}, radius - out.x}
+                        : Penetration{{0, sign.y}, radius - out.y};
+}
+
+std::optional<Moment> RoundedBox::first_entry(Vec from, Vec to) const {
+  if (contains(from)) return 0;
+  const Vec way = to - from;
+  if (way == Vec{}) return std::nullopt;
+  // Rounding in the tests below must not lose what plainly ends inside.
+  std::int64_t first = contains(to) ? whole_way : missed;
+  const bool has_sides = half_size != Vec{};
+  if (has_sides)
+    first = std::min({first, box_entry(from, way, half_size + Vec{radius, 0}),
+                      box_entry(from, way, half_size + Vec{0, radius})});
+  if (radius > 0) {
+    const std::int64_t distance = length(way).raw;
+    for (int corner = 0; corner < (has_sides ? 4 : 1); ++corner) {
+      const Vec middle{corner % 2 == 0 ? half_size.x : -half_size.x,
+                       corner < 2 ? half_size.y : -half_size.y};
+      first = std::min(first, circle_entry(from - middle, way, distance, radius));
+    }
+  }
+  return first == missed ? std::nullopt : std::optional(static_cast<Moment>(first));
+}
+
+}  // namespace sametick

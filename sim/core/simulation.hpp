@@ -1,0 +1,204 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+#include <set>
+#include <vector>
+
+#include <sametick/sim/world.hpp>
+
+#include "sim/core/checks.hpp"
+#include "sim/core/contacts.hpp"
+#include "sim/core/entity_store.hpp"
+#include "sim/core/loose_grid.hpp"
+#include "sim/core/pair_search.hpp"
+#include "sim/core/path_finder.hpp"
+
+namespace sametick {
+
+enum class Phase : std::uint8_t {
+  between_ticks,
+  /// Commands and timers.
+  before_think,
+  /// Think, Act, Move and Touch.
+  from_think,
+  commit,
+  /// A function threw something other than Error, and the tick was left half done.
+  broken,
+};
+
+struct RandomStream {
+  Name name;
+  std::uint64_t draws = 0;
+};
+
+/// Actions that wait for an Act phase. It is empty between ticks: what is sent later than the last
+/// Act phase goes to its target's delayed actions.
+struct ActionQueue {
+  struct Entry {
+    EntityId target;
+    FunctionIndex function;
+    std::uint8_t argument_count;
+  };
+
+  std::vector<Entry> entries;
+  /// Those of each entry in turn.
+  std::vector<Value> arguments;
+};
+
+/// What is behind a World. Its functions lie in one file for each part of the tick; those of World
+/// check their arguments and lie in the world_*.cpp files.
+struct Simulation {
+  Simulation(std::shared_ptr<const Catalog> shared_catalog, std::uint64_t world_seed);
+
+  // ---- State: with the entities and the map, all that a save holds.
+
+  std::shared_ptr<const Catalog> catalog;
+  std::uint64_t seed;
+  Tick tick;
+  /// Something was spawned or destroyed between ticks.
+  bool unsettled = false;
+  /// In the order of their names.
+  std::vector<RandomStream> streams;
+  EntityStore store;
+  TileMap map;
+
+  // ---- Indexes, which follow from the state.
+
+  /// The live entities that are not asleep, in id order, except for those still in `joining`.
+  std::vector<Slot> awake;
+  std::vector<Slot> joining;
+  /// The entities with each of these marks, in no order.
+  std::vector<Slot> spawning;
+  std::vector<Slot> dying;
+  std::vector<Slot> waking;
+  std::vector<Slot> roused_outside_tick;
+  std::vector<Slot> shoved;
+  std::vector<Slot> with_input_edges;
+  /// By player number, and then without the gaps.
+  std::vector<EntityId> seat_by_number;
+  std::vector<EntityId> seats;
+  /// One for each entity with a timer or a delayed action: the earliest.
+  std::pmr::unsynchronized_pool_resource alarm_memory;
+  std::pmr::set<std::pair<Tick, Slot>> alarms{&alarm_memory};
+  /// Every entity by its body, and those with a waking radius by that.
+  LooseGrid places;
+  LooseGrid watchers;
+  PathFinder paths;
+  std::uint64_t map_hash = 0;
+  std::uint64_t last_checksum = 0;
+  /// Whether the motion of the awake entities may have changed since it was hashed.
+  bool motion_unhashed = false;
+
+  // ---- Within a tick. All keep their memory.
+
+  Phase phase = Phase::between_ticks;
+  /// The world that functions are handed, and the entity whose function is running.
+  World* world = nullptr;
+  EntityId caller;
+  ActionQueue queued;
+  ActionQueue running;
+  std::vector<Journey> journeys;
+  std::vector<SweptBody> swept;
+  std::vector<std::pair<Slot, WallHit>> wall_hits;
+  std::vector<Contact> touches;
+  PairSearch pair_search{store, places};
+  ContactSolver solver{store, journeys};
+  /// Those whose hooks are about to run.
+  std::vector<Slot> destroyed_now;
+  std::vector<Slot> spawned_now;
+  std::vector<Slot> slept_now;
+  std::vector<Slot> woken_now;
+  std::vector<Slot> due_now;
+  /// The report that is being gathered, and the last one.
+  Report gathering;
+  Report report;
+  std::uint64_t work = 0;
+
+  // ---- tick.cpp
+
+  void step(World& host, std::span<const Command> commands);
+  void think();
+  void write_report();
+  std::uint64_t refresh_checksum();
+  /// Throws Error for an id that names nothing.
+  Slot slot_of(EntityId id) const {
+    if (!store.exists(id)) refuse_id(id);
+    return id.slot();
+  }
+  [[noreturn]] static void refuse_id(EntityId id);
+  /// The same, and also for the match or a seat.
+  Slot slot_on_map(EntityId id) const;
+  void require_on_map(Vec point) const;
+  void require_boundary(std::string_view verb) const;
+  void call(FunctionIndex function, const Call& call);
+  /// Runs one of a kind's hooks, if the entity has it.
+  void call_hook(Slot slot, FunctionIndex KindEntry::* hook);
+  void fault(EntityId id, std::string message);
+  bool in_tick_body() const { return phase == Phase::before_think || phase == Phase::from_think; }
+  /// The tick of the next Think phase.
+  Tick next_think() const { return phase == Phase::before_think ? tick : tick + 1; }
+
+  // ---- commands.cpp
+
+  void apply(std::span<const Command> commands);
+  void apply(const Join& join);
+  void apply(const Leave& leave);
+  void apply(const SetInput& command);
+  void apply(const Choose& choose);
+  void apply(const Operate& operate);
+  EntityId seat_for(PlayerNumber player) const;
+  void list_seats();
+  void give_input(Slot slot, const Input& input);
+
+  // ---- actions.cpp
+
+  void fire_timers();
+  void act();
+  void enqueue(Slot slot, FunctionIndex function, std::span<const Value> arguments);
+  void reset_alarm(Slot slot);
+
+  // ---- physics.cpp
+
+  void move();
+  void touch();
+  void find_contacts();
+  void alert_watchers();
+  void resolve_contacts();
+  void run_touch_hooks();
+  /// Lists an entity in the grids by how it now stands.
+  void locate(Slot slot);
+
+  // ---- lives.cpp
+
+  Slot spawn(KindIndex kind, Vec position);
+  void destroy(Slot slot, Life how);
+  /// `with_sleep` is false when only what was asked for between ticks is committed.
+  void commit(bool with_sleep);
+  void begin_lives();
+  void reclaim(Slot slot);
+
+  // ---- sleep.cpp
+
+  /// Wakes a sleeper, and calls off a request to sleep that has been made.
+  void stir(Slot slot);
+  /// Also beats a request that is yet to be made in this tick.
+  void rouse(Slot slot);
+  /// An entity stirs itself, and is roused by anything else.
+  void disturb(Slot slot);
+  void admit_joiners();
+  void choose_sleepers();
+  bool can_sleep(Slot slot) const;
+  void put_to_sleep(Slot slot);
+  void take_wakers();
+  void run_wake_hooks();
+  /// Has a thinker that is overdue run in the next Think phase, and keep its period from there.
+  void resume_thinker(Slot slot);
+
+  // ---- world_tiles.cpp
+
+  void install_map(TileMap new_map);
+};
+
+}  // namespace sametick

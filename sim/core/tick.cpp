@@ -1,0 +1,130 @@
+#include "sim/core/simulation.hpp"
+#include "sim/text/message.hpp"
+
+namespace sametick {
+
+Simulation::Simulation(std::shared_ptr<const Catalog> shared_catalog, std::uint64_t world_seed)
+    : catalog(std::move(shared_catalog)), seed(world_seed), store(*catalog) {}
+
+void Simulation::step(World& host, std::span<const Command> commands) {
+  world = &host;
+  last_checksum = refresh_checksum();
+  if (std::exchange(unsettled, false)) commit(false);
+  tick = tick + 1;
+
+  phase = Phase::before_think;
+  apply(commands);
+  fire_timers();
+  think();
+  act();
+  move();
+  touch();
+  commit(true);
+  write_report();
+  phase = Phase::between_ticks;
+}
+
+void Simulation::think() {
+  admit_joiners();
+  take_wakers();
+  phase = Phase::from_think;
+  run_wake_hooks();
+
+  for (const Slot slot : awake) {
+    const Head& head = store.heads[slot];
+    if (!head.thinks || !head.active || head.life != Life::live) continue;
+    Cold& cold = store.cold[slot];
+    if (tick < cold.think_from ||
+        (cold.think_every > 1 && (tick - cold.think_from) % cold.think_every != 0))
+      continue;
+    if (cold.think_every == 0) {
+      cold.think_from = never;
+      store.update_shortcuts(slot);
+    }
+    call(cold.thinker, {.self = store.id(slot)});
+  }
+}
+
+void Simulation::write_report() {
+  for (const Slot slot : with_input_edges) {
+    Extra& extra = store.edit_extra(slot);
+    extra.pressed = extra.released = 0;
+  }
+  with_input_edges.clear();
+
+  motion_unhashed = true;
+  gathering.tick = tick;
+  gathering.checksum = last_checksum = refresh_checksum();
+  store.take_changes(gathering);
+  for (std::vector<EntityId>* ids : {&gathering.spawned, &gathering.removed}) {
+    if (!std::is_sorted(ids->begin(), ids->end())) std::sort(ids->begin(), ids->end());
+  }
+
+  std::swap(report, gathering);
+  for (std::vector<EntityId>* ids :
+       {&gathering.spawned, &gathering.moved, &gathering.changed, &gathering.removed})
+    ids->clear();
+  gathering.changed_tiles.clear();
+  gathering.new_map = false;
+  gathering.events.clear();
+  gathering.faults.clear();
+}
+
+std::uint64_t Simulation::refresh_checksum() {
+  std::uint64_t sum =
+      store.refresh(std::exchange(motion_unhashed, false) ? awake : std::span<const Slot>()) +
+      map_hash;
+  sum +=
+      combine(combine(combine(Label("world").hash, seed), static_cast<std::uint64_t>(tick.count)),
+              unsettled ? 1 : 0);
+  for (const RandomStream& stream : streams) sum += combine(mix(stream.name.hash()), stream.draws);
+  return sum;
+}
+
+void Simulation::refuse_id(EntityId id) {
+  if (!id) fail("expected an entity, got none");
+  fail("entity ", id.value, " no longer exists");
+}
+
+Slot Simulation::slot_on_map(EntityId id) const {
+  const Slot slot = slot_of(id);
+  if (store.heads[slot].kind <= seat_kind)
+    fail(slot == 0 ? "the match" : "a player",
+         " is not on the map, and has no place, body or look");
+  return slot;
+}
+
+void Simulation::require_on_map(Vec point) const {
+  if (!map.contains(Cell::at(point)))
+    fail("the point ", to_string(point), " is outside the map of ", map.width(), " x ",
+         map.height());
+}
+
+void Simulation::require_boundary(std::string_view verb) const {
+  if (phase == Phase::broken)
+    fail("a world cannot ", verb, " after a tick that was left half done: load it again");
+  if (phase != Phase::between_ticks) fail("a world cannot ", verb, " during a tick");
+}
+
+void Simulation::call(FunctionIndex function, const Call& call) {
+  caller = call.self;
+  try {
+    (*catalog->functions[function])(*world, call);
+  } catch (const Error& error) {
+    fault(call.self, error.what());
+  }
+  caller = {};
+}
+
+void Simulation::call_hook(Slot slot, FunctionIndex KindEntry::* hook) {
+  if (const FunctionIndex function = store.entry(slot).*hook)
+    call(function, {.self = store.id(slot)});
+}
+
+void Simulation::fault(EntityId id, std::string message) {
+  if (gathering.faults.size() >= Limits::faults_per_tick) return;
+  gathering.faults.push_back(
+      {id, store.exists(id) ? store.entry(id.slot()).kind->name : Name(), std::move(message)});
+}
+
+}  // namespace sametick

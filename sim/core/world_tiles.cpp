@@ -1,0 +1,64 @@
+// World: the map.
+
+#include "sim/core/simulation.hpp"
+
+namespace sametick {
+namespace {
+
+std::uint64_t tile_hash(const TileType& type, std::size_t cell_index) {
+  return combine(type.name.hash(), spread(cell_index));
+}
+
+}  // namespace
+
+void Simulation::install_map(TileMap new_map) {
+  map = std::move(new_map);
+  map_hash = combine(Label("map").hash, bits_of({map.width(), map.height()}));
+  const std::span<const TileIndex> cells = map.cells();
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    map_hash += tile_hash(catalog->rules.tiles[cells[i]], i);
+  places.reset(map.width(), map.height());
+  watchers.reset(map.width(), map.height());
+  paths.forget();
+  gathering.new_map = true;
+  gathering.changed_tiles.clear();
+  work += cells.size() / 4;
+}
+
+const TileMap& World::map() const { return simulation_->map; }
+
+void World::set_map(int width, int height, std::vector<TileIndex> cells) {
+  Simulation& simulation = *simulation_;
+  simulation.install_map(TileMap(width, height, simulation.catalog->tile_blocks, std::move(cells)));
+  simulation.work += simulation.store.heads.size();
+  for (Slot slot = 0; slot < simulation.store.heads.size(); ++slot) {
+    Head& head = simulation.store.heads[slot];
+    if (head.life == Life::free || head.kind <= seat_kind) continue;
+    Vec& position = simulation.store.hot[slot].motion.position;
+    head.fresh = head.fresh || map().clamp(position) != position;
+    position = map().clamp(position);
+    simulation.store.mark(slot);
+    simulation.rouse(slot);
+    simulation.locate(slot);
+  }
+}
+
+TileIndex World::tile_index(const Name& tile) const { return simulation_->catalog->tile(tile); }
+const TileType& World::tile(Cell cell) const { return rules().tiles[map().at(cell)]; }
+
+void World::set_tile(Cell cell, const Name& tile) {
+  Simulation& simulation = *simulation_;
+  const TileType& before = this->tile(cell);
+  const TileIndex index = tile_index(tile);
+  const TileType& after = rules().tiles[index];
+  if (&before == &after) return;
+  simulation.map.set(cell, index);
+  const int cell_index = cell.y * map().width() + cell.x;
+  simulation.map_hash += tile_hash(after, static_cast<std::size_t>(cell_index)) -
+                         tile_hash(before, static_cast<std::size_t>(cell_index));
+  if (before.solid != after.solid) simulation.paths.forget();
+  simulation.gathering.changed_tiles.push_back(cell);
+  for (const EntityId id : in_box(cell.middle(), {0.5_fx, 0.5_fx})) simulation.disturb(id.slot());
+}
+
+}  // namespace sametick

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <sametick/sim/fixed.hpp>
+#include <sametick/sim/ids.hpp>
+
+namespace sametick {
+
+enum class Type : std::uint8_t { unset, integer, fixed, flag, entity, vector, name, text, list };
+
+std::string_view to_string(Type type);
+
+class Value;
+using List = std::vector<Value>;
+
+/// What a state, an argument or an event's field holds.
+class Value {
+ public:
+  Value() = default;
+  template <std::integral Integer>
+  Value(Integer integer) : data_(static_cast<std::int64_t>(integer)) {}
+  Value(Fixed fixed) : data_(fixed) {}
+  Value(bool flag) : data_(flag) {}
+  Value(double) = delete;
+  Value(EntityId entity) : data_(entity) {}
+  Value(Vec vector) : data_(vector) {}
+  Value(const Name& name) : data_(name) {}
+  Value(std::string text) : data_(std::move(text)) {}
+  Value(const char* text) : data_(std::string(text)) {}
+  Value(List list) : data_(std::move(list)) {}
+
+  Type type() const { return static_cast<Type>(data_.index()); }
+  bool is_set() const { return type() != Type::unset; }
+
+  // Each throws Error when the value is of another type.
+  std::int64_t integer() const { return as<Type::integer>(); }
+  Fixed fixed() const { return as<Type::fixed>(); }
+  bool flag() const { return as<Type::flag>(); }
+  EntityId entity() const { return as<Type::entity>(); }
+  Vec vector() const { return as<Type::vector>(); }
+  const Name& name() const { return as<Type::name>(); }
+  const std::string& text() const { return as<Type::text>(); }
+  const List& list() const { return as<Type::list>(); }
+
+  friend bool operator==(const Value& a, const Value& b);
+
+ private:
+  using Data = std::variant<std::monostate, std::int64_t, Fixed, bool, EntityId, Vec, Name,
+                            std::string, List>;
+
+  template <Type Wanted>
+  const std::variant_alternative_t<static_cast<std::size_t>(Wanted), Data>& as() const {
+    const auto* held = std::get_if<static_cast<std::size_t>(Wanted)>(&data_);
+    if (held == nullptr) refuse(Wanted);
+    return *held;
+  }
+  [[noreturn]] void refuse(Type wanted) const;
+
+  Data data_;
+};
+
+/// For people: `12`, `0.4`, `true`, `#37`, `(1, 2)`, `red`, `"text"`, `[1, 2]` or `unset`.
+std::string to_string(const Value& value);
+
+struct Field {
+  Name name;
+  Value value;
+
+  friend bool operator==(const Field&, const Field&) = default;
+};
+
+/// Who may be told of an entity, a state or an event.
+struct Audience {
+  enum class Who : std::uint8_t {
+    everyone,
+    /// The player who is, controls or owns the subject.
+    owner,
+    /// The players on the team `name` or, without a name, on the subject's team.
+    team,
+    /// The players whose flag state `name` is true.
+    group,
+    nobody,
+  };
+
+  Who who = Who::everyone;
+  Name name;
+
+  friend bool operator==(const Audience&, const Audience&) = default;
+};
+
+/// Declares a state, or an argument of a choice.
+struct StateSpec {
+  static constexpr std::uint32_t max_size_limit = 4096;
+
+  Name name;
+  Type type = Type::integer;
+  /// May be left unset.
+  Value initial;
+  Audience audience;
+  /// The type of a list's items, which cannot be lists themselves.
+  Type item_type = Type::integer;
+  /// The most characters of a text, or items of a list. A text in a list has at most 256.
+  std::uint32_t max_size = 256;
+  /// The range of a number, in whole units.
+  std::int64_t min = std::numeric_limits<std::int64_t>::min();
+  std::int64_t max = std::numeric_limits<std::int64_t>::max();
+};
+
+/// The value as that state would hold it. An integer becomes fixed point, a whole fixed-point
+/// number an integer, a text a name and a name a text; an unset value stays unset. Throws Error for
+/// any other type, for a value out of bounds, and for a text that is not UTF-8.
+Value conform(Value value, const StateSpec& spec);
+
+}  // namespace sametick

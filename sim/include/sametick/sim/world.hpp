@@ -1,0 +1,303 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <sametick/sim/commands.hpp>
+#include <sametick/sim/error.hpp>
+#include <sametick/sim/rules.hpp>
+#include <sametick/sim/saved_world.hpp>
+
+namespace sametick {
+
+/// Changes whenever the same rules, seed and commands would give another result.
+inline constexpr std::uint32_t rules_version = 1;
+
+/// Something for clients to show. The world keeps none.
+struct Event {
+  Name name;
+  std::vector<Field> fields;
+  /// An event with a place reaches only those who see that place, and may be lost on the way. One
+  /// without reaches its whole audience for certain.
+  std::optional<Vec> position;
+  Audience audience;
+  /// Whose owner or team the audience means.
+  EntityId subject;
+
+  friend bool operator==(const Event&, const Event&) = default;
+};
+
+/// A function that threw Error, a command that did not fit, or a chain of actions that was cut off.
+struct Fault {
+  /// Both may be empty.
+  EntityId entity;
+  Name kind;
+  std::string message;
+};
+
+/// What a tick did, together with what was done to the world since the tick before. Ids are in
+/// order.
+struct Report {
+  Tick tick;
+  std::uint64_t checksum = 0;
+  std::vector<EntityId> spawned;
+  /// Position or velocity changed.
+  std::vector<EntityId> moved;
+  /// Anything else was written.
+  std::vector<EntityId> changed;
+  /// Reclaimed. Each stopped being alive in this tick or the one before.
+  std::vector<EntityId> removed;
+  std::vector<Cell> changed_tiles;
+  bool new_map = false;
+  std::vector<Event> events;
+  std::vector<Fault> faults;
+};
+
+struct Player {
+  PlayerNumber number{};
+  std::string name;
+  std::string identity;
+  bool bot = false;
+  Fixed sight;
+
+  friend bool operator==(const Player&, const Player&) = default;
+};
+
+/// Narrows a query. The default lets everything through.
+struct Filter {
+  /// This kind, and those that extend it.
+  Name kind;
+  EntityId except;
+  Name team;
+  Name except_team;
+  /// Only those whose middle is in line of sight of the query's.
+  bool in_sight = false;
+};
+
+struct RayHit {
+  Vec point;
+  /// Null when the ray hit a tile.
+  EntityId entity;
+  /// The tile that was hit, if no entity was.
+  Cell cell;
+};
+
+struct PathStep {
+  /// The point to head for now.
+  Vec next;
+  /// The length of the whole path, in steps along the axes.
+  int steps = 0;
+};
+
+struct Simulation;
+
+/// One match: a pure function of its rules, its seed and its commands.
+///
+/// Worlds share nothing, so each may live on its own thread; one world is for one thread at a time,
+/// its const functions too. Every function throws Error for an unknown name, a value out of range
+/// or an id that names nothing, unless it says otherwise, and has then changed nothing. A reference
+/// or span that it returns is valid until the world next changes.
+class World {
+ public:
+  /// Starts with 64 x 64 cells of the first tile type. Throws Error if the rules do not fit
+  /// together.
+  explicit World(Rules rules, std::uint64_t seed = 0);
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  // ---- Time
+
+  /// Runs one tick. If a function throws anything but Error, that comes out of here, and the world
+  /// refuses to step or save until it is loaded again.
+  const Report& step(std::span<const Command> commands = {});
+  /// The tick that is running, or else the last one that ran.
+  Tick tick() const;
+  const Rules& rules() const;
+  /// Covers all that can affect play, and costs only what is awake or has changed. During a tick it
+  /// stays as it was before that tick.
+  std::uint64_t checksum() const;
+  /// Only between ticks.
+  SavedWorld save() const;
+  void load(const SavedWorld& saved);
+
+  // ---- Lives
+
+  /// The entity can be found, read and written at once. Its spawn hook runs at the next commit, and
+  /// it first acts in the tick after that. A spawn between ticks is committed as the next one
+  /// begins.
+  EntityId spawn(const Name& kind, Vec position = {});
+  /// Hides it at once, and reclaims it at the next commit. Returns false, and does nothing, if it
+  /// is not alive: of two who take one thing, only the first gets true.
+  bool destroy(EntityId id);
+  /// Destroys all but the match and the seats, without their destroy hooks.
+  void clear();
+  /// Neither of these throws. An entity that is not alive still exists, and can be read and
+  /// written, until it is reclaimed.
+  bool alive(EntityId id) const;
+  bool exists(EntityId id) const;
+  const Kind& kind(EntityId id) const;
+  /// Where that kind stands in kinds().
+  std::size_t kind_index(EntityId id) const;
+  /// The match's kind, the seats', and then those of the rules.
+  std::span<const Kind* const> kinds() const;
+  /// Whether it is of that kind, or of one that extends it.
+  bool is(EntityId id, const Name& kind) const;
+
+  // ---- States
+
+  /// The state's declaration, or null if the entity's kind has none of that name.
+  const StateSpec* state_spec(EntityId id, const Name& state) const;
+  bool has(EntityId id, const Name& state) const { return state_spec(id, state) != nullptr; }
+  const Value& get(EntityId id, const Name& state) const;
+  /// Converts as conform() does. `Value{}` unsets. Does not wake a sleeper.
+  void set(EntityId id, const Name& state, Value value);
+  /// All of them, in the order of its kind's declarations.
+  std::span<const Value> states(EntityId id) const;
+
+  // ---- Motion and bodies. Whatever could move an entity, or change what it touches, wakes it.
+
+  Vec position(EntityId id) const;
+  /// Touches nothing on the way. The place must be on the map.
+  void teleport(EntityId id, Vec position);
+  Vec velocity(EntityId id) const;
+  void set_velocity(EntityId id, Vec velocity);
+  /// Adds `impulse / mass` to the velocity, unless the body is immovable.
+  void push(EntityId id, Vec impulse);
+  /// A force that acts in every tick until it is set to zero.
+  Vec force(EntityId id) const;
+  void set_force(EntityId id, Vec force);
+  /// In turns, from 0 up to 1.
+  Fixed facing(EntityId id) const;
+  void set_facing(EntityId id, Fixed turns);
+  Vec forward(EntityId id) const { return direction(facing(id)); }
+  std::optional<Body> body(EntityId id) const;
+  void set_body(EntityId id, const std::optional<Body>& body);
+  const Controller& controller(EntityId id) const;
+  void set_controller(EntityId id, const Controller& controller);
+
+  // ---- Other properties
+
+  /// May be null, or no longer alive.
+  EntityId owner(EntityId id) const;
+  void set_owner(EntityId id, EntityId owner);
+  /// Empty for none. A seat's team passes to the entity that it controls.
+  const Name& team(EntityId id) const;
+  void set_team(EntityId id, const Name& team);
+  /// An invisible entity is sent only to the player who controls it.
+  bool visible(EntityId id) const;
+  void set_visible(EntityId id, bool visible);
+  /// An inactive entity does not think, move or touch, and no query of an area finds it. Its timers
+  /// and actions go on.
+  bool active(EntityId id) const;
+  void set_active(EntityId id, bool active);
+  /// Whether other bodies and rays meet it. Walls stop it either way.
+  bool collidable(EntityId id) const;
+  void set_collidable(EntityId id, bool collidable);
+  /// Null if it has none.
+  const Look* look(EntityId id) const;
+  void set_look(EntityId id, Look look);
+
+  // ---- Behaviour
+
+  /// Replaces its thinker. The new one is due in the next Think phase.
+  void set_thinker(EntityId id, const Thinker& thinker);
+  /// Puts off, or brings forward, its thinker's next call. Both calls wake it. To sleep until then,
+  /// use a timer: sleep suspends a thinker.
+  void think_at(EntityId id, Tick tick);
+  /// Queues an action, which wakes the target when it runs. Returns false, and does nothing, if the
+  /// target is not alive or its kind lacks the action.
+  bool send(EntityId target, const Name& action, std::span<const Value> arguments,
+            std::int64_t delay_ticks = 0);
+  bool send(EntityId target, const Name& action, std::initializer_list<Value> arguments = {},
+            std::int64_t delay_ticks = 0) {
+    return send(target, action, std::span(arguments.begin(), arguments.size()), delay_ticks);
+  }
+  /// After at least one tick, wakes the entity and queues the action of the timer's name, if its
+  /// kind has one. Replaces a timer of that name.
+  void start_timer(EntityId id, const Name& timer, std::int64_t ticks, bool repeats = false);
+  void stop_timer(EntityId id, const Name& timer);
+  /// When it is due, if it is running.
+  std::optional<Tick> timer(EntityId id, const Name& timer) const;
+  void emit(Event event);
+
+  /// From a named stream, which no draw from another stream affects. Both ends are included.
+  std::int64_t random(const Name& stream, std::int64_t min, std::int64_t max);
+  /// From 0 up to 1.
+  Fixed random(const Name& stream) { return Fixed::from_raw(random(stream, 0, Fixed::scale - 1)); }
+
+  // ---- Sleep
+
+  bool asleep(EntityId id) const;
+  /// Asks to stop and sleep at the next commit. Waking beats this; a kind that cannot sleep and an
+  /// entity that a player controls refuse. Both calls do nothing to an entity that is not alive.
+  void sleep(EntityId id);
+  void wake(EntityId id);
+  Fixed waking_radius(EntityId id) const;
+  void set_waking_radius(EntityId id, Fixed radius);
+
+  // ---- The match and its players
+
+  EntityId match() const;
+  /// In the order of their numbers.
+  std::span<const EntityId> seats() const;
+  /// Null if no player has that number.
+  EntityId seat(PlayerNumber player) const;
+  const Player& player(EntityId seat) const;
+  void set_sight(EntityId seat, Fixed sight);
+  /// Hands a player an entity, or none. The entity that it had, and the player that this one had,
+  /// are let go. When a player leaves, the entity that it still has after the hook is destroyed.
+  void control(EntityId seat, EntityId entity);
+  /// The living entity that a seat controls, or null.
+  EntityId controlled_by(EntityId seat) const;
+  /// The seat that controls an entity, or null.
+  EntityId seat_of(EntityId entity) const;
+  InputState input(EntityId id) const;
+  /// How a bot or a monster steers. Input to a seat passes to the entity that it controls.
+  void set_input(EntityId id, const Input& input);
+  /// Whether a seat is in the audience of something about `subject`. Either may be null or gone: a
+  /// spectator, who has no seat, is only in the audience "everyone".
+  bool in_audience(EntityId seat, const Audience& audience, EntityId subject) const;
+
+  // ---- Tiles
+
+  const TileMap& map() const;
+  /// `cells` index Rules::tiles, row by row; without them, all are the first type. Entities stay,
+  /// are brought onto the new map, and wake.
+  void set_map(int width, int height, std::vector<TileIndex> cells = {});
+  TileIndex tile_index(const Name& tile) const;
+  const TileType& tile(Cell cell) const;
+  /// Wakes what is on the cell.
+  void set_tile(Cell cell, const Name& tile);
+
+  // ---- Queries. They find sleepers too, and give ids in order.
+
+  /// All that are alive or, given a kind, those of that kind and of the kinds that extend it.
+  std::vector<EntityId> entities(const Name& kind = {}) const;
+  std::size_t count(const Name& kind = {}) const;
+  std::size_t awake_count() const;
+  /// Those whose body, or whose position if they have no body, reaches into an area.
+  std::vector<EntityId> in_circle(Vec middle, Fixed radius, const Filter& filter = {}) const;
+  std::vector<EntityId> in_box(Vec middle, Vec half_size, const Filter& filter = {}) const;
+  /// The one whose position is nearest, within a radius, or null. The lower id wins a tie.
+  EntityId nearest(Vec point, Fixed radius, const Filter& filter = {}) const;
+  /// The first solid tile, or collidable body that passes the filter, on a line from a point on the
+  /// map. A trigger counts only when the filter names a kind.
+  std::optional<RayHit> cast_ray(Vec from, Vec to, const Filter& filter = {}) const;
+  /// The way round solid tiles, for a body of that half size, if there is one of at most
+  /// `max_steps`. All who head for the same cell share one search.
+  std::optional<PathStep> find_path(Vec from, Vec to, Fixed half_size = {},
+                                    int max_steps = 256) const;
+  /// Grows with the effort that calls have taken, so that a host of scripts can bound it. It
+  /// depends on caches, so behaviour must not read it.
+  std::uint64_t work() const;
+
+ private:
+  std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace sametick
