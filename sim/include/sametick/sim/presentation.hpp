@@ -1,0 +1,172 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sametick/sim/look.hpp>
+#include <sametick/sim/value.hpp>
+
+// How a game is shown and played, as plain data. None of it affects the simulation.
+
+namespace sametick {
+
+/// Something of the world's that a player's screen shows, as in `player.score`. It is looked up for
+/// each viewer, and is unset if there is no such entity or the viewer is not in the state's
+/// audience.
+struct Reference {
+  enum class Of : std::uint8_t {
+    match,
+    /// The viewer's seat.
+    player,
+    /// The entity that the viewer controls.
+    entity,
+  };
+  enum class What : std::uint8_t {
+    state,
+    /// When the timer `name` is due. Unset if it is not running.
+    timer,
+    player_name,
+    team,
+  };
+
+  Of of = Of::match;
+  What what = What::state;
+  Name name;
+
+  friend bool operator==(const Reference&, const Reference&) = default;
+};
+
+/// A text with blanks, as in `Ammo {entity.ammo}`: each piece is its `text` and then its `blank`.
+struct TextPiece {
+  std::string text;
+  std::optional<Reference> blank;
+
+  friend bool operator==(const TextPiece&, const TextPiece&) = default;
+};
+using Template = std::vector<TextPiece>;
+
+/// Whether something is shown to a viewer. A reference holds if it is set, and is not false, zero,
+/// empty or a null entity.
+struct Condition {
+  std::vector<Reference> when;
+  std::vector<Reference> unless;
+  /// About the viewer's own seat.
+  Audience audience;
+
+  friend bool operator==(const Condition&, const Condition&) = default;
+};
+
+struct HudItem {
+  static constexpr std::size_t max_items = 64;
+
+  enum class Type : std::uint8_t { text, bar, list, banner, countdown };
+
+  Type type = Type::text;
+  /// May be empty.
+  std::string label;
+  /// For a text or a banner. The item is hidden while one of its blanks is unset, or it is empty.
+  Template text;
+  /// A bar's number, a list's list, or a countdown's timer. The item is hidden while this is unset.
+  Reference value;
+  /// When a bar is full: at `full_at` if that is given, and otherwise at `full`.
+  std::int64_t full = 100;
+  std::optional<Reference> full_at;
+  Color color = 0xffffff;
+  Condition shown;
+
+  friend bool operator==(const HudItem&, const HudItem&) = default;
+};
+
+struct Button {
+  Name name;
+  std::string label;
+  /// Default keys: a printable character, or `space`, `enter`, `tab`, `backspace`, `mouse_left` or
+  /// `mouse_right`.
+  std::vector<std::string> keys;
+
+  friend bool operator==(const Button&, const Button&) = default;
+};
+
+struct MenuEntry {
+  std::string label;
+  /// One of Rules::choices.
+  Name choice;
+  List arguments;
+  /// Stands for one entry per player, labelled with the player's name. That player's seat goes
+  /// before the other arguments.
+  bool each_player = false;
+  /// If not empty, only for the players whose state of this name holds, as far as the viewer may
+  /// see.
+  Name where;
+  Condition shown;
+
+  friend bool operator==(const MenuEntry&, const MenuEntry&) = default;
+};
+
+struct Menu {
+  static constexpr std::size_t max_menus = 16;
+  static constexpr std::size_t max_entries = 64;
+
+  Name name;
+  std::string title;
+  /// The key that opens it. Without one, it opens by itself whenever it comes to be shown.
+  std::string key;
+  Condition shown;
+  std::vector<MenuEntry> entries;
+
+  friend bool operator==(const Menu&, const Menu&) = default;
+};
+
+/// A state of the players'. The scoreboard is sorted by its first column, highest first.
+struct ScoreColumn {
+  std::string label;
+  Name state;
+
+  friend bool operator==(const ScoreColumn&, const ScoreColumn&) = default;
+};
+
+struct TeamLook {
+  Name name;
+  Color color = 0xffffff;
+
+  friend bool operator==(const TeamLook&, const TeamLook&) = default;
+};
+
+/// How the events of one name are shown.
+struct EventLook {
+  Name name;
+  /// A line for the feed, in which `{field}` stands for a field of the event: for a seat, or an
+  /// entity that a seat controls, the player's name. Empty for none.
+  std::string text;
+  Color color = 0xffffff;
+  /// Glyphs shown one after another at the event's place. Empty for none.
+  std::vector<std::string> frames;
+  int ticks_per_frame = 2;
+  /// They fill a circle this large. An event's own field `radius` overrides it. If the event has a
+  /// vector field `from`, they fill the line from there to its place instead.
+  Fixed radius;
+
+  friend bool operator==(const EventLook&, const EventLook&) = default;
+};
+
+struct Presentation {
+  std::string title;
+  /// A few lines on how to play.
+  std::string help;
+  /// Whether walls hide entities, and events that have a place, from players.
+  bool line_of_sight = false;
+  /// In the order of their bits in Input::buttons. One with an empty name is a bit that is not
+  /// used.
+  std::vector<Button> buttons;
+  std::vector<TeamLook> teams;
+  std::vector<HudItem> hud;
+  std::vector<Menu> menus;
+  std::vector<ScoreColumn> scoreboard;
+  std::vector<EventLook> events;
+
+  friend bool operator==(const Presentation&, const Presentation&) = default;
+};
+
+}  // namespace sametick
