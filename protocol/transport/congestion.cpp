@@ -21,9 +21,15 @@ constexpr Duration tolerated_queue = std::chrono::milliseconds(30);
 constexpr std::uint32_t loss_review_verdicts = 100;
 constexpr std::uint32_t heavy_losses = 38;
 
-constexpr double back_off_factor = 0.8;
+constexpr double gentle_back_off = 0.8;
+constexpr double hard_back_off = 0.5;
+/// A back-off aims to empty the queue in this time.
+constexpr double drain_s = 0.5;
+constexpr double first_growth = 2;
 constexpr double careful_growth = 1.1;
-constexpr double fast_growth = 2;
+constexpr double bold_growth = 1.3;
+/// How far the rate may stand above what is used, so that uneven ticks fit.
+constexpr double min_headroom = 1.3;
 /// After so many careful steps without trouble, the last limit found is out of date.
 constexpr std::uint32_t careful_steps = 8;
 
@@ -35,8 +41,7 @@ Congestion::Congestion(Time now, double ceiling_bytes_per_s)
       tokens_(min_burst_bytes),
       tokens_counted_at_(now),
       period_{.start = now},
-      backed_off_at_(now),
-      growths_since_back_off_(careful_steps) {}
+      backed_off_at_(now) {}
 
 void Congestion::set_ceiling(double bytes_per_s) {
   ceiling_ = std::max(bytes_per_s, floor_bytes_per_s);
@@ -61,11 +66,14 @@ void Congestion::on_sent(Time now, std::size_t bytes) {
   // A caller may send past its allowance. The debt is bounded, so that it is not silenced for long.
   tokens_ = std::max(tokens_at(now) - static_cast<double>(bytes), -min_burst_bytes);
   tokens_counted_at_ = now;
-  period_.sent_bytes += bytes;
 }
 
-void Congestion::on_verdict(Time sent_at, std::size_t bytes, bool acked) {
+void Congestion::on_verdict(std::size_t bytes, bool acked) {
+  period_.judged_bytes += bytes;
   if (acked) period_.acked_bytes += bytes;
+}
+
+void Congestion::on_settled(Time sent_at, bool acked) {
   if (sent_at < backed_off_at_) return;
   ++verdicts_;
   if (!acked) ++losses_;
@@ -79,10 +87,13 @@ void Congestion::on_sample(Time sent_at, Duration round_trip) {
 
 void Congestion::review(Time now, const RoundTrip& round_trip) {
   const Duration length = now - period_.start;
-  if (length < std::max(round_trip.smoothed(), min_review_period)) return;
+  // A queue lengthens the round trip, and must not put off the review that would find it.
+  const Duration pace =
+      std::min(round_trip.smoothed(), round_trip.base() + 2 * round_trip.jitter());
+  if (length < std::max(pace, min_review_period)) return;
 
   if (losses_ >= heavy_losses && losses_ * loss_review_verdicts >= heavy_losses * verdicts_) {
-    back_off(now);
+    back_off(now, gentle_back_off);
     return;
   }
   if (verdicts_ >= loss_review_verdicts) verdicts_ = losses_ = 0;
@@ -92,19 +103,32 @@ void Congestion::review(Time now, const RoundTrip& round_trip) {
   const bool draining = queue < queue_before_ - queue_before_ / 8;
   queue_before_ = queue;
   if (queue > tolerated_queue + 3 * round_trip.jitter()) {
-    if (!draining) back_off(now);
-  } else if (static_cast<double>(period_.sent_bytes) >= rate_ * seconds_in(length) / 2) {
-    const bool careful = growths_since_back_off_ < careful_steps;
-    if (careful) ++growths_since_back_off_;
-    change_rate(now, rate_ * (careful ? careful_growth : fast_growth));
+    const double factor = 1 - seconds_in(queue) / drain_s;
+    if (!draining) back_off(now, std::clamp(factor, hard_back_off, gentle_back_off));
+  } else if (queue <= tolerated_queue / 2 + 3 * round_trip.jitter()) {
+    grow(now);
   }
   period_ = {.start = now};
 }
 
-void Congestion::back_off(Time now) {
+void Congestion::grow(Time now) {
+  double growth = first_growth;
+  if (growths_since_back_off_) {
+    growth = *growths_since_back_off_ < careful_steps ? careful_growth : bold_growth;
+  }
+  // Packets lost at random count as carried; those that wait in a queue do not.
+  const double carried =
+      static_cast<double>(period_.judged_bytes) / seconds_in(now - period_.start);
+  const double rate = std::min(rate_ * growth, carried * std::max(growth, min_headroom));
+  if (rate <= rate_) return;
+  change_rate(now, rate);
+  if (growths_since_back_off_ && growth == careful_growth) ++*growths_since_back_off_;
+}
+
+void Congestion::back_off(Time now, double factor) {
   const double delivered =
       static_cast<double>(period_.acked_bytes) / seconds_in(now - period_.start);
-  change_rate(now, back_off_factor * std::min(rate_, delivered));
+  change_rate(now, factor * std::min(rate_, delivered));
   backed_off_at_ = now;
   growths_since_back_off_ = 0;
   verdicts_ = losses_ = 0;

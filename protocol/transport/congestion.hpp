@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "protocol/transport/round_trip.hpp"
 
@@ -10,8 +11,8 @@ namespace sametick::net {
 /// Finds the rate that the path carries, and paces sending to it.
 ///
 /// Once a round trip it reviews what came back. A standing queue or heavy loss cuts the rate to
-/// below what was delivered; otherwise a rate that was used grows. Moderate loss is no signal,
-/// since on Wi-Fi it does not come from sending too much.
+/// below what was delivered; otherwise it grows, to a little above what the path has carried.
+/// Moderate loss is no signal, since on Wi-Fi it does not come from sending too much.
 class Congestion {
  public:
   Congestion(Time now, double ceiling_bytes_per_s);
@@ -25,7 +26,9 @@ class Congestion {
   Time allows_at(std::size_t bytes) const;
 
   void on_sent(Time now, std::size_t bytes);
-  void on_verdict(Time sent_at, std::size_t bytes, bool acked);
+  void on_verdict(std::size_t bytes, bool acked);
+  /// For each packet again, in the order of sending.
+  void on_settled(Time sent_at, bool acked);
   void on_sample(Time sent_at, Duration round_trip);
   /// Call after each batch of verdicts.
   void review(Time now, const RoundTrip& round_trip);
@@ -33,7 +36,7 @@ class Congestion {
  private:
   struct Period {
     Time start{};
-    std::size_t sent_bytes = 0;
+    std::size_t judged_bytes = 0;
     std::size_t acked_bytes = 0;
     std::uint32_t samples = 0;
     Duration least_round_trip = Duration::max();
@@ -41,7 +44,8 @@ class Congestion {
 
   double tokens_at(Time now) const;
   void change_rate(Time now, double rate);
-  void back_off(Time now);
+  void grow(Time now);
+  void back_off(Time now, double factor);
 
   double ceiling_;
   double rate_;
@@ -54,7 +58,8 @@ class Congestion {
   /// What was sent before this says nothing about the present rate.
   Time backed_off_at_;
   Duration queue_before_{};
-  std::uint32_t growths_since_back_off_;
+  /// Unset until the first limit is met.
+  std::optional<std::uint32_t> growths_since_back_off_;
 };
 
 }  // namespace sametick::net

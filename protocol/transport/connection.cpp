@@ -63,27 +63,30 @@ ConnectionStatistics Connection::statistics() const {
   return statistics;
 }
 
-void Connection::judge(Sequence sequence, const SentPacket& packet, bool acked) {
-  if (packet.has_payload) {
-    if (verdicts_.size() == max_kept_verdicts) verdicts_.pop();
-    verdicts_.push({sequence, acked});
-  }
-  if (ending_) return;
-  if (packet.fragment_bytes > 0) {
-    outgoing_.on_verdict({packet.fragment_offset, packet.fragment_offset + packet.fragment_bytes},
-                         acked);
-  }
-  congestion_.on_verdict(packet.sent_at, packet.bytes, acked);
-  // The tiny term keeps a clean link's figure out of the slow denormal range.
-  statistics_.loss += loss_weight * ((acked ? 1e-30 : 1) - statistics_.loss);
-  if (!acked) ++statistics_.packets_lost;
-}
+struct Connection::Judge {
+  Connection& self;
 
-auto Connection::judging() {
-  return [this](Sequence sequence, const SentPacket& packet, bool acked) {
-    judge(sequence, packet, acked);
-  };
-}
+  void on_verdict(Sequence sequence, const SentPacket& packet) const {
+    if (packet.has_payload) {
+      if (self.verdicts_.size() == max_kept_verdicts) self.verdicts_.pop();
+      self.verdicts_.push({sequence, packet.acked});
+    }
+    if (packet.fragment_bytes > 0) {
+      const Range range{packet.fragment_offset, packet.fragment_offset + packet.fragment_bytes};
+      self.outgoing_.on_verdict(range, packet.acked);
+    }
+    self.congestion_.on_verdict(packet.bytes, packet.acked);
+  }
+
+  // Acks come sooner than verdicts of loss, so only the order of sending shows the true share.
+  void on_settled(const SentPacket& packet) const {
+    if (self.ending_) return;
+    self.congestion_.on_settled(packet.sent_at, packet.acked);
+    // The tiny term keeps a clean link's figure out of the slow denormal range.
+    self.statistics_.loss += loss_weight * ((packet.acked ? 1e-30 : 1) - self.statistics_.loss);
+    if (!packet.acked) ++self.statistics_.packets_lost;
+  }
+};
 
 std::optional<Verdict> Connection::poll_verdict() {
   return verdicts_.empty() ? std::nullopt : std::optional(verdicts_.pop());
@@ -151,7 +154,7 @@ void Connection::apply_ack(Time now, Sequence newest, const AckField& ack) {
     congestion_.on_sample(sample->sent_at, sample->round_trip);
   }
   const Sequence unanswered = sent_.unanswered();
-  sent_.on_ack(newest, ack, round_trip_, judging());
+  sent_.on_ack(newest, ack, round_trip_, Judge{*this});
   if (sent_.unanswered() < unanswered) last_acked_at_ = now;
   congestion_.review(now, round_trip_);
 }
@@ -164,7 +167,7 @@ void Connection::follow_peer(Time now, const Path& from, std::size_t bytes, bool
     if (newest) path_.local = from.local;
   } else if (migration_.on_packet(now, from, bytes, newest, contents.answer)) {
     // What went to the old address is lost through no fault of the new path.
-    while (sent_.outstanding() > 0) sent_.give_up_oldest(judging());
+    while (sent_.outstanding() > 0) sent_.give_up_oldest(Judge{*this});
     if (from.remote.ip != path_.remote.ip) round_trip_ = {};
     congestion_ = Congestion(now, settings_.ceiling_bytes_per_s);
     path_ = from;
@@ -224,7 +227,7 @@ void Connection::run_timers(Time now) {
              (last_received_at_ >= last_acked_at_ + settings_.timeout && sent_.unanswered() > 0)) {
     close({CloseCode::too_slow, "packets are not being acknowledged"});
   } else if (now >= sent_.deadline(round_trip_)) {
-    while (now >= sent_.deadline(round_trip_)) sent_.give_up_oldest(judging());
+    while (now >= sent_.deadline(round_trip_)) sent_.give_up_oldest(Judge{*this});
     congestion_.review(now, round_trip_);
   }
 }
@@ -304,7 +307,7 @@ Sequence Connection::seal(Time now, const Contents& contents, Range fragment, Da
              .fragment_bytes = static_cast<std::uint16_t>(fragment.size()),
              .bytes = static_cast<std::uint16_t>(out.size),
              .has_payload = !contents.payload.empty()},
-            judging());
+            Judge{*this});
   congestion_.on_sent(now, out.size);
   ++statistics_.packets_sent;
   statistics_.bytes_sent += out.size;
@@ -329,7 +332,7 @@ void Connection::end(Ending ending, std::uint8_t closes) {
   if (ending_) return;
   ending_ = std::move(ending);
   closes_left_ = closes;
-  while (sent_.outstanding() > 0) sent_.give_up_oldest(judging());
+  while (sent_.outstanding() > 0) sent_.give_up_oldest(Judge{*this});
   outgoing_ = MessageSender(outgoing_.limits(), 0);
 }
 

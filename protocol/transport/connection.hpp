@@ -146,6 +146,8 @@ class Connection {
   bool finished() const { return ending_ && closes_left_ == 0; }
 
  private:
+  struct Judge;
+
   std::optional<Drop> apply(Time now, const Path& from, Sequence sequence, std::size_t bytes,
                             const Contents& contents);
   void apply_ack(Time now, Sequence newest, const AckField& ack);
@@ -157,8 +159,6 @@ class Connection {
   Time fragment_due() const;
   Sequence write_packet(Time now, ByteView payload, Datagram& out);
   Sequence seal(Time now, const Contents& contents, Range fragment, Datagram& out);
-  void judge(Sequence sequence, const SentPacket& packet, bool acked);
-  auto judging();
 
   Role role_;
   ConnectionId id_;

@@ -37,9 +37,4 @@ Duration SentPackets::reordering_margin(const RoundTrip& round_trip) {
   return std::chrono::milliseconds(10) + round_trip.smoothed() / 8 + 3 * round_trip.jitter();
 }
 
-void SentPackets::advance() {
-  while (oldest_open_ < next() && at(oldest_open_).judged) ++oldest_open_;
-  for (; front_ < oldest_open_ && front_ + 1 < acked_end_; ++front_) packets_.pop();
-}
-
 }  // namespace sametick::net

@@ -18,10 +18,11 @@ struct SentPacket {
   std::uint16_t bytes = 0;
   bool has_payload = false;
   bool judged = false;
+  bool acked = false;
 };
 
-/// Gives each sent packet one verdict, through the `judge(sequence, packet, acked)` that its
-/// functions take.
+/// Gives each sent packet one verdict. Its functions take a judge, and call `on_verdict(sequence,
+/// packet)` as soon as that is known, and `on_settled(packet)` later, in the order of sending.
 class SentPackets {
  public:
   struct Sample {
@@ -74,17 +75,18 @@ class SentPackets {
       if (sequence > newest && !overdue) break;
       if (packet.judged || !(acked || overdue)) continue;
       packet.judged = true;
-      judge(sequence, packet, acked);
+      packet.acked = acked;
+      judge.on_verdict(sequence, packet);
     }
-    advance();
+    advance(judge);
   }
 
   template <typename Judge>
   void give_up_oldest(const Judge& judge) {
     SentPacket& packet = at(oldest_open_);
     packet.judged = true;
-    judge(oldest_open_, packet, false);
-    advance();
+    judge.on_verdict(oldest_open_, packet);
+    advance(judge);
   }
 
  private:
@@ -93,7 +95,12 @@ class SentPackets {
 
   static Duration reordering_margin(const RoundTrip& round_trip);
   SentPacket& at(Sequence sequence) { return packets_[sequence - front_]; }
-  void advance();
+
+  template <typename Judge>
+  void advance(const Judge& judge) {
+    while (oldest_open_ < next() && at(oldest_open_).judged) judge.on_settled(at(oldest_open_++));
+    for (; front_ < oldest_open_ && front_ + 1 < acked_end_; ++front_) packets_.pop();
+  }
 
   /// A packet stays, judged or not, until a later one is acked: on a path slower than the deadline,
   /// its late ack is the only way to learn the round trip.

@@ -1,3 +1,6 @@
 sametick_fuzzer(text_map LINKS sametick_map_checks)
 sametick_fuzzer(tiled_xml LINKS sametick_map_checks)
 sametick_fuzzer(tiled_json LINKS sametick_map_checks)
+sametick_fuzzer(listener LINKS sametick_transport_rigs)
+sametick_fuzzer(dialer LINKS sametick_transport_rigs)
+sametick_fuzzer(connection LINKS sametick_transport_rigs)
