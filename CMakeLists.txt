@@ -27,6 +27,7 @@ endif()
 if(SAMETICK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples/embed)
 endif()
 
 sametick_write_include_rules()

@@ -159,8 +159,9 @@ void Catalog::add_tiles_and_teams() {
 
 void Catalog::add_kind(Kind& kind, const std::vector<Name>& layers) {
   const KindIndex index = this->kind(kind.name);
-  if (index <= seat_kind && (kind.body || kind.look || kind.waking_radius != 0))
-    fail("it cannot have a body, a look or a waking radius");
+  if (index <= seat_kind &&
+      (kind.body || kind.look || kind.waking_radius != 0 || kind.controller != Controller{}))
+    fail("it cannot have a body, a look, a controller or a waking radius");
   if (kind.body) validate(*kind.body);
   if (kind.look) check_look(*kind.look, kind);
   validate(kind.controller);

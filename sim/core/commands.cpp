@@ -94,12 +94,21 @@ void Simulation::give_input(Slot slot, const Input& input) {
 
   Extra& extra = store.edit_extra(slot);
   const std::uint16_t was_down = extra.steering.input.buttons;
-  const bool had_edges = (extra.pressed | extra.released) != 0;
-  extra.pressed |= static_cast<std::uint16_t>((input.buttons & ~was_down) | input.taps);
+  const auto has_edges = [&] {
+    return (extra.pressed | extra.released | extra.pressed_late | extra.released_late) != 0;
+  };
+  const bool had_edges = has_edges();
+  // An edge that its thinker can no longer see in this tick would be lost, so it waits.
+  const Head& head = store.heads[slot];
+  const bool missed_turn =
+      slot < turn || (phase == Phase::from_think && (head.asleep || head.waking));
+  const bool late = missed_turn && caller != store.id(slot);
+  (late ? extra.pressed_late : extra.pressed) |=
+      static_cast<std::uint16_t>((input.buttons & ~was_down) | input.taps);
   // A tap of a button that was down means that it came up in between.
-  extra.released |= static_cast<std::uint16_t>(((was_down | input.taps) & ~input.buttons) |
-                                               (was_down & input.taps));
-  if (!had_edges && (extra.pressed | extra.released) != 0) with_input_edges.push_back(slot);
+  (late ? extra.released_late : extra.released) |= static_cast<std::uint16_t>(
+      ((was_down | input.taps) & ~input.buttons) | (was_down & input.taps));
+  if (!had_edges && has_edges()) with_input_edges.push_back(slot);
   extra.steering.input = input;
   extra.steering.input.taps = 0;
   store.cold[slot].facing = new_facing;

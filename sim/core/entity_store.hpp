@@ -89,8 +89,11 @@ struct Extra {
   Steering steering;
   std::uint16_t pressed = 0;
   std::uint16_t released = 0;
+  /// Edges that came after the entity's turn, for the next tick. Zero between ticks.
+  std::uint16_t pressed_late = 0;
+  std::uint16_t released_late = 0;
   Fixed waking_radius;
-  /// For a seat, the entity that it controls; for that entity, the seat. May be stale.
+  /// For a seat, the entity that it controls; for that entity, the seat. Null, or one that exists.
   EntityId partner;
   Player player;
   /// Replaces the kind's look.

@@ -94,8 +94,11 @@ void Simulation::begin_lives() {
 
 void Simulation::reclaim(Slot slot) {
   const Extra& extra = store.extra(slot);
-  if (store.heads[slot].kind == seat_kind && store.alive(extra.partner))
-    destroy(extra.partner.slot(), Life::dying);
+  if (const EntityId partner = extra.partner) {
+    if (store.heads[slot].kind == seat_kind && store.alive(partner))
+      destroy(partner.slot(), Life::dying);
+    store.edit_extra(partner.slot()).partner = {};
+  }
   if (extra.alarm != never) alarms.erase({extra.alarm, slot});
   places.remove(slot);
   watchers.remove(slot);

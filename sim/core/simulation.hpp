@@ -97,6 +97,8 @@ struct Simulation {
   /// The world that functions are handed, and the entity whose function is running.
   World* world = nullptr;
   EntityId caller;
+  /// The slots below this have had their turn in this tick's Think phase.
+  Slot turn = 0;
   ActionQueue queued;
   ActionQueue running;
   std::vector<Journey> journeys;

@@ -41,16 +41,20 @@ void Simulation::think() {
       cold.think_from = never;
       store.update_shortcuts(slot);
     }
+    turn = slot;
     call(cold.thinker, {.self = store.id(slot)});
   }
+  turn = Limits::most_entities;
 }
 
 void Simulation::write_report() {
-  for (const Slot slot : with_input_edges) {
+  std::erase_if(with_input_edges, [&](Slot slot) {
     Extra& extra = store.edit_extra(slot);
-    extra.pressed = extra.released = 0;
-  }
-  with_input_edges.clear();
+    extra.pressed = std::exchange(extra.pressed_late, 0);
+    extra.released = std::exchange(extra.released_late, 0);
+    return (extra.pressed | extra.released) == 0;
+  });
+  turn = 0;
 
   motion_unhashed = true;
   gathering.tick = tick;

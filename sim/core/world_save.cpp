@@ -159,12 +159,14 @@ void check_entity(const Simulation& simulation, Slot slot) {
   const Head& head = store.heads[slot];
   const Hot& hot = store.hot[slot];
   const Cold& cold = store.cold[slot];
+  const Extra& extra = store.extra(slot);
   if (head.life == Life::free) fail("it has no status.life");
   if ((slot == 0) != (head.kind == match_kind) || (slot == 0 && !head.alive()))
     fail("the first entity, and no other, must be the living match");
   if (head.kind == seat_kind && head.life != Life::live) fail("a seat must be live");
   if (head.kind <= seat_kind &&
-      (head.has_body || store.extra(slot).look || store.extra(slot).waking_radius != 0))
+      (head.has_body || extra.look || extra.waking_radius != 0 || hot.motion != Motion{} ||
+       extra.steering.force != Vec{} || extra.steering.controller != Controller{}))
     fail("it cannot be on the map");
   if (head.has_body) validate(store.bodies[slot]);
   simulation.require_on_map(hot.motion.position);
@@ -246,7 +248,9 @@ void load_entities(Simulation& simulation, const SavedWorld& saved) {
   for (const SavedEntity& each : saved.entities) {
     const Slot slot = each.id.slot();
     const EntityId partner = store.extra(slot).partner;
-    if (!store.exists(partner)) continue;
+    if (!partner) continue;
+    if (!store.exists(partner))
+      fail("entity ", each.id.value, " has a partner that does not exist");
     const auto [first, second] =
         std::minmax(store.heads[slot].kind, store.heads[partner.slot()].kind);
     if (first != seat_kind || second == seat_kind ||

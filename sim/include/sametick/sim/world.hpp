@@ -257,7 +257,8 @@ class World {
   /// The seat that controls an entity, or null.
   EntityId seat_of(EntityId entity) const;
   InputState input(EntityId id) const;
-  /// How a bot or a monster steers. Input to a seat passes to the entity that it controls.
+  /// How a bot or a monster steers. Input to a seat passes to the entity that it controls. If
+  /// it comes from another entity after this one's turn to think, its edges show in the next tick.
   void set_input(EntityId id, const Input& input);
   /// Whether a seat is in the audience of something about `subject`. Either may be null or gone: a
   /// spectator, who has no seat, is only in the audience "everyone".
