@@ -1,0 +1,182 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <sametick/protocol/game.hpp>
+#include <sametick/sim/tile_map.hpp>
+
+namespace sametick::shown {
+
+struct Entity {
+  EntityId id;
+  /// Never null, nor is `look`.
+  const Kind* kind = nullptr;
+  const Look* look = nullptr;
+  /// Exact for the player's own entity, and otherwise within 1/8 tile.
+  Vec position;
+  Vec velocity;
+  /// In turns.
+  Fixed facing;
+  /// Empty for none.
+  Name team;
+  /// Who controls it.
+  std::optional<PlayerNumber> player;
+  /// One for each of `kind->states`. Unset where this client may not see it.
+  std::span<const Value> states;
+  Tick animation_start;
+
+  /// Unset if there is no such state, or this client may not see it.
+  const Value& state(const Name& name) const;
+  /// The frame of its animation for its facing, or else its look's glyph.
+  const std::string& glyph(Tick now) const;
+};
+
+/// The part of the world that a client sees, at one moment.
+struct View {
+  Tick tick;
+  /// How far the moment lies towards the next tick, from 0 up to 1.
+  Fixed fraction;
+  /// The entity that this client controls. Null for a spectator, or a player who has none.
+  EntityId you;
+  /// The middle of the view, for a camera, and how far it reaches.
+  Vec eye;
+  Fixed sight;
+  /// In id order.
+  std::vector<Entity> entities;
+
+  /// Null if it is not in view.
+  const Entity* find(EntityId id) const;
+};
+
+struct Event {
+  Tick tick;
+  Name name;
+  std::vector<Field> fields;
+  /// An event with a place may have been lost on the way. The others all arrive, in order.
+  std::optional<Vec> position;
+  /// Its line for the feed, with the blanks filled in. Empty for none.
+  std::string text;
+
+  friend bool operator==(const Event&, const Event&) = default;
+};
+
+struct TileChange {
+  Cell cell;
+  TileIndex tile = 0;
+
+  friend bool operator==(const TileChange&, const TileChange&) = default;
+};
+
+struct Player {
+  PlayerNumber number{};
+  /// How events, states and choices refer to this player.
+  EntityId seat;
+  std::string name;
+  Name team;
+  bool bot = false;
+  /// One for each of Game::scoreboard. Unset where this client may not see it.
+  std::vector<Value> scores;
+
+  friend bool operator==(const Player&, const Player&) = default;
+};
+
+/// A HUD item that is shown now, with its blanks filled in.
+struct HudItem {
+  using Type = sametick::HudItem::Type;
+
+  Type type = Type::text;
+  std::string label;
+  Color color = 0xffffff;
+  /// Of a text or a banner.
+  std::string text;
+  /// Of a bar. `value` may lie outside 0 to `full`, and `full` may be zero.
+  double value = 0;
+  double full = 0;
+  /// Of a list.
+  std::vector<std::string> items;
+  /// When a countdown reaches zero.
+  Tick due;
+
+  friend bool operator==(const HudItem&, const HudItem&) = default;
+};
+
+struct MenuEntry {
+  std::string label;
+  /// What to choose when the player picks this entry.
+  Name choice;
+  List arguments;
+
+  friend bool operator==(const MenuEntry&, const MenuEntry&) = default;
+};
+
+/// A menu that the player may use now.
+struct Menu {
+  Name name;
+  std::string title;
+  /// The key that opens it. Without one, it opens by itself when it comes to be listed.
+  std::string key;
+  std::vector<MenuEntry> entries;
+
+  friend bool operator==(const Menu&, const Menu&) = default;
+};
+
+struct ChatLine {
+  static constexpr std::size_t max_characters = 256;
+
+  /// Empty for a notice from the server itself.
+  std::string sender;
+  /// Unset for a spectator or the server.
+  std::optional<PlayerNumber> player;
+  bool team_only = false;
+  std::string text;
+
+  friend bool operator==(const ChatLine&, const ChatLine&) = default;
+};
+
+/// How the server's time runs.
+struct Timeline {
+  static constexpr double max_speed = 64;
+
+  bool paused = false;
+  /// 1 is the game's own tick rate.
+  double speed = 1;
+  /// Whether the server plays a recording, from `first` to `last`, and takes PlaybackRequests.
+  bool recording = false;
+  Tick first;
+  Tick last;
+
+  friend bool operator==(const Timeline&, const Timeline&) = default;
+};
+
+struct PlaybackRequest {
+  enum class Action : std::uint8_t { pause, resume, step, set_speed, seek };
+
+  Action action = Action::pause;
+  /// How far to step, either way, or the tick to seek.
+  std::int64_t ticks = 0;
+  double speed = 1;
+
+  friend bool operator==(const PlaybackRequest&, const PlaybackRequest&) = default;
+};
+
+struct Room {
+  std::string name;
+  std::string game;
+  std::string map;
+  /// People, not counting bots.
+  std::uint32_t players = 0;
+  std::uint32_t bots = 0;
+  std::uint32_t spectators = 0;
+  std::uint32_t max_players = 0;
+  bool needs_password = false;
+
+  friend bool operator==(const Room&, const Room&) = default;
+};
+
+/// A value as a player reads it: texts without quotes, and at most two decimals.
+std::string display(const Value& value);
+
+}  // namespace sametick::shown
