@@ -102,7 +102,7 @@ UdpSocket UdpSocket::listen(const Endpoint& endpoint, std::size_t buffer_bytes) 
   const Address everywhere{.port = endpoint.port};
   std::vector<Address> choices =
       endpoint.host.empty() ? std::vector{everywhere} : resolve(endpoint);
-  std::stable_partition(choices.begin(), choices.end(), std::mem_fn(&Address::is_ipv4));
+  std::partition(choices.begin(), choices.end(), std::mem_fn(&Address::is_ipv4));
   if (choices.back() == everywhere) choices.push_back(Address::ipv4({}, endpoint.port));
   int error = 0;
   for (const Address& address : choices) {

@@ -21,8 +21,8 @@ class UdpSocket {
   static constexpr std::size_t client_buffer_bytes = 512 * 1024;
 
   /// Binds a server's port, or throws Error. An empty host and `::` take IPv4 and IPv6, or IPv4
-  /// alone on a machine without IPv6. A name takes the first of its addresses that this machine
-  /// has, IPv4 before IPv6.
+  /// alone on a machine without IPv6. A name takes one of its addresses that this machine has,
+  /// IPv4 before IPv6.
   static UdpSocket listen(const Endpoint& endpoint, std::size_t buffer_bytes = server_buffer_bytes);
 
   /// A client's socket on any free port, of the server's family. Throws Error.
