@@ -51,7 +51,11 @@ void ContactSolver::find_contacts(std::span<const SlotPair> pairs) {
                 .point_a = swept ? along(journey_a.start, end_a, *moment) : end_a,
                 .point_b = swept ? along(journey_b.start, end_b, *moment) : end_b});
     if (!contact.solid) continue;
-    contact.normal = region.penetration(contact.point_b - contact.point_a, pair).normal;
+    // What slides along a row of boxes must not catch on the end of the next one.
+    const std::optional<Vec> side = region.side_flush_with(from, slop);
+    contact.normal =
+        side ? *side : region.penetration(contact.point_b - contact.point_a, pair).normal;
+    contact.flat = region.half_size != Vec{} && (contact.normal.x == 0 || contact.normal.y == 0);
     if (swept) plan_cut(contact, (contact.point_b - contact.point_a) - (end_b - end_a));
   }
 }
@@ -92,16 +96,18 @@ void ContactSolver::apply_cuts(const TileMap& map, bool last_round) {
 std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
   displaced_.clear();
   solid_.clear();
-  // From here on a journey starts where its contacts were found.
   for (const Contact& contact : contacts_) {
     if (!contact.solid) continue;
     solid_.push_back(contact);
     for (const Slot slot : {contact.a, contact.b}) {
-      if (std::exchange(journeys_[slot].handled, true)) continue;
-      journeys_[slot].start = store_.hot[slot].motion.position;
-      displaced_.push_back({slot, store_.hot[slot].motion});
+      if (!std::exchange(journeys_[slot].handled, true))
+        displaced_.push_back({slot, store_.hot[slot].motion});
     }
+    if (!contact.begins) hold_back(contact, map);
   }
+  // From here on a journey starts where the shoves begin.
+  for (const Displaced& body : displaced_)
+    journeys_[body.slot].start = store_.hot[body.slot].motion.position;
   for (int pass = 0; pass < passes; ++pass) {
     for (const Contact& contact : solid_) {
       bounce(contact);
@@ -115,6 +121,31 @@ std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
   }
   for (const Displaced& body : displaced_) journeys_[body.slot].handled = false;
   return displaced_;
+}
+
+void ContactSolver::hold_back(const Contact& contact, const TileMap& map) {
+  const Body& a = store_.bodies[contact.a];
+  const Body& b = store_.bodies[contact.b];
+  const Fixed softness = 1 - std::max(a.bounce, b.bounce);
+  if (softness == 0) return;
+  const Penetration before =
+      (RoundedBox::of(a) + RoundedBox::of(b))
+          .penetration(journeys_[contact.b].start - journeys_[contact.a].start,
+                       pair_of(contact.a, contact.b));
+  if (before.depth <= slop) return;
+  const Fixed jam =
+      std::min(Fixed(1), (before.depth - slop) * jam_stiffness / (thickness(a) + thickness(b))) *
+      softness;
+  const auto hold = [&](Slot slot, Vec inwards) {
+    if (store_.bodies[slot].type == BodyType::immovable) return;
+    Motion& motion = store_.hot[slot].motion;
+    const Vec step = motion.position - journeys_[slot].start;
+    if (wide_dot(step, inwards) > 0)
+      motion.position = slide(motion.position, store_.bodies[slot], -step * jam, map);
+    if (wide_dot(motion.velocity, inwards) > 0) motion.velocity -= motion.velocity * jam;
+  };
+  hold(contact.a, before.normal);
+  hold(contact.b, -before.normal);
 }
 
 Fixed ContactSolver::share_of_a(const Contact& contact) const {
@@ -141,7 +172,9 @@ void ContactSolver::separate(const Contact& contact, const TileMap& map, bool li
       RoundedBox::of(store_.bodies[contact.a]) + RoundedBox::of(store_.bodies[contact.b]);
   const Vec offset = store_.hot[contact.b].motion.position - store_.hot[contact.a].motion.position;
   if (!region.inset(slop).contains(offset)) return;
-  const Penetration penetration = region.penetration(offset, pair_of(contact.a, contact.b));
+  const Penetration penetration =
+      contact.flat ? Penetration{contact.normal, region.depth_past(contact.normal, offset)}
+                   : region.penetration(offset, pair_of(contact.a, contact.b));
   const auto shove = [&](Slot slot, Fixed distance) {
     if (distance == 0) return;
     Vec& position = store_.hot[slot].motion.position;
@@ -155,7 +188,10 @@ void ContactSolver::separate(const Contact& contact, const TileMap& map, bool li
     }
     position = slide(position, store_.bodies[slot], target - position, map);
   };
-  const Fixed correction = penetration.depth - slop / 2;
+  // Whole corrections would overshoot in a crowd, where each body takes several, and make it boil.
+  const Fixed excess = penetration.depth - slop / 2;
+  const bool both_give = store_.bodies[contact.a].type == store_.bodies[contact.b].type;
+  const Fixed correction = both_give && !contact.begins ? excess / 2 : excess;
   const Fixed share = share_of_a(contact);
   shove(contact.a, -(correction * share));
   shove(contact.b, correction * (1 - share));

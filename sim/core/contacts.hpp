@@ -29,6 +29,8 @@ struct Contact {
   bool solid;
   /// They did not overlap when touches were last looked for.
   bool begins;
+  /// They meet at a flat side, and are parted along its normal however they are shoved.
+  bool flat = false;
   /// From `a` towards `b`, if solid.
   Vec normal;
   /// Where each was at that moment.
@@ -48,6 +50,8 @@ class ContactSolver {
  public:
   /// Overlaps up to this depth are left alone, so that a crowd can come to rest.
   static constexpr Fixed slop = 0.015625_fx;
+  /// An overlap of one part in this many of two bodies' thickness holds them back entirely.
+  static constexpr Fixed jam_stiffness = 16;
   static constexpr int passes = 4;
   static constexpr int cutting_rounds = 4;
 
@@ -72,6 +76,9 @@ class ContactSolver {
   void find_contacts(std::span<const SlotPair> pairs);
   void plan_cut(const Contact& contact, Vec closing);
   void apply_cuts(const TileMap& map, bool last_round);
+  /// An overlap that the last tick could not undo is a jam. Takes back a share of the step of each
+  /// body that presses on into it, so that a crowd cannot crush itself.
+  void hold_back(const Contact& contact, const TileMap& map);
   /// How much of a correction falls to `a`.
   Fixed share_of_a(const Contact& contact) const;
   void bounce(const Contact& contact);

@@ -82,14 +82,15 @@ void Simulation::alert_watchers() {
     const Slot slot = entity.slot();
     if (store.heads[slot].life != Life::live || !store.heads[slot].active) continue;
     const Vec now = store.hot[slot].motion.position;
-    const Vec before = journeys[slot].start - store.hot[slot].shove;
     const bool fresh = journeys[slot].fresh;
+    const Vec before = journeys[slot].start - (fresh ? Vec{} : store.hot[slot].shove);
     if (now == before && !fresh) continue;
     // Rousing moves nothing in this grid, so the search can go on.
-    watchers.search(Bounds::around(now, {}), false, [&](Slot watcher) {
+    watchers.search(Bounds::swept(before, now, {}), false, [&](Slot watcher) {
       const Vec middle = store.hot[watcher].motion.position;
-      const Fixed radius = store.extra(watcher).waking_radius;
-      if (within(now - middle, radius) && (fresh || !within(before - middle, radius)))
+      const RoundedBox circle{{}, store.extra(watcher).waking_radius};
+      if ((fresh || !circle.contains(before - middle)) &&
+          circle.first_entry(before - middle, now - middle))
         rouse(watcher);
     });
   }

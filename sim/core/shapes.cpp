@@ -47,6 +47,17 @@ Penetration RoundedBox::penetration(Vec point, std::uint64_t tie) const {
                         : Penetration{{0, sign.y}, radius - out.y};
 }
 
+std::optional<Vec> RoundedBox::side_flush_with(Vec point, Fixed margin) const {
+  if (half_size == Vec{}) return std::nullopt;
+  const Vec across{point.x < 0 ? -1 : 1, 0};
+  const Vec upright{0, point.y < 0 ? -1 : 1};
+  // Bodies come to rest halfway into the margin, so at a corner the side that is nearer to that
+  // wins.
+  const auto error = [&](Vec side) { return abs(depth_past(side, point) - margin / 2); };
+  const Vec side = error(across) < error(upright) ? across : upright;
+  return error(side) <= margin / 2 ? std::optional(side) : std::nullopt;
+}
+
 std::optional<Moment> RoundedBox::first_entry(Vec from, Vec to) const {
   if (contains(from)) return 0;
   const Vec way = to - from;

@@ -81,6 +81,13 @@ struct RoundedBox {
   }
   /// The depth is negative outside. At the very middle, `tie` picks the way out.
   Penetration penetration(Vec point, std::uint64_t tie) const;
+  /// The normal of a flat side that a point is level with, and at most `margin` past. The point may
+  /// lie beyond either end of that side.
+  std::optional<Vec> side_flush_with(Vec point, Fixed margin) const;
+  /// How far a point is past the flat side that has this normal.
+  Fixed depth_past(Vec side, Vec point) const {
+    return (side.x != 0 ? half_size.x : half_size.y) + radius - dot(point, side);
+  }
   /// When a point that travels in a straight line is first inside. Both ends are within ±8,192.
   std::optional<Moment> first_entry(Vec from, Vec to) const;
 };
