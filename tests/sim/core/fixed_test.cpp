@@ -7,6 +7,7 @@
 #include <sametick/sim/fixed.hpp>
 
 #include "sim/core/integer_math.hpp"
+#include "tests/sim/core/stage.hpp"
 
 namespace sametick {
 namespace {
