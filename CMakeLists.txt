@@ -29,5 +29,8 @@ if(SAMETICK_TESTS)
   add_subdirectory(tests)
   add_subdirectory(examples/embed)
 endif()
+if(SAMETICK_BENCH)
+  add_subdirectory(tests/bench)
+endif()
 
 sametick_write_include_rules()

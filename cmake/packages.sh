@@ -9,7 +9,7 @@ packages_for() {
         zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libpugixml-dev libncurses-dev
       ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev ncurses-base ;;
-    bench) echo libbenchmark-dev libchipmunk-dev ;;
+    bench) echo libchipmunk-dev ;;
     lint) echo git clang-19 clang-tidy-19 clang-tools-19 clang-format-19 lua-check shellcheck ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;
     portability) echo clang-19 libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user ;;

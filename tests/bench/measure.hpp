@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace sametick::bench {
+
+/// One side of a scene, set up and ready to run.
+class Runner {
+ public:
+  Runner() = default;
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  virtual ~Runner() = default;
+
+  virtual void tick() = 0;
+  /// Runs after the last tick. Throws if the run was not what the scene says.
+  virtual void check() = 0;
+};
+
+struct Peer {
+  std::string name;
+  std::function<std::unique_ptr<Runner>()> make;
+};
+
+struct Scene {
+  std::string name;
+  std::function<std::unique_ptr<Runner>()> ours;
+  /// The fastest of these is the one that is reported.
+  std::vector<Peer> peers;
+  int warm_up_ticks = 60;
+  int ticks_per_round = 20;
+  int rounds = 15;
+};
+
+/// Thread CPU time per tick, over the rounds.
+struct Timing {
+  double median_ns = 0;
+  /// The distance between the quartiles, as a share of the median.
+  double spread = 0;
+};
+
+struct Result {
+  std::string scene;
+  Timing ours;
+  std::string peer;
+  Timing theirs;
+};
+
+/// The sides take turns, a round each, so that a change in the machine's load falls on all alike.
+Result measure(const Scene& scene);
+
+}  // namespace sametick::bench

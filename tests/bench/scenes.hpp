@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tests/bench/measure.hpp"
+
+namespace sametick::bench {
+
+void add_swarm_scenes(std::vector<Scene>& scenes);
+void add_update_loop_scenes(std::vector<Scene>& scenes);
+
+}  // namespace sametick::bench
