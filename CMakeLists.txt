@@ -22,6 +22,7 @@ add_subdirectory(sim)
 
 if(NOT SAMETICK_CORE_ONLY)
   add_subdirectory(protocol)
+  add_subdirectory(server)
 endif()
 
 if(SAMETICK_TESTS)

@@ -3,4 +3,5 @@ add_subdirectory(core)
 
 if(NOT SAMETICK_CORE_ONLY)
   add_subdirectory(content)
+  add_subdirectory(script)
 endif()

@@ -74,6 +74,8 @@ class ScriptOverrun : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct Game;
+
 struct MapFindings {
   std::vector<std::string> problems;
   std::vector<std::string> warnings;
@@ -82,11 +84,11 @@ struct MapFindings {
 /// A world that runs a Lua game, in rounds.
 ///
 /// Whatever the game declares, the match entity has these states, which everyone may see: `round`
-/// (an integer, from 1), `map` and `next_map` (texts), and `winner` (a text, set only between the
-/// end of a round and the start of the next). It has the action `change_map`, which starts a new
-/// round on the map that it is given by name. There are two events with a field `text`: `announce`,
-/// and `round_over`, which also has `winner`. The first round starts, and loads its map, in the
-/// first step.
+/// (an integer, from 1), `map` and `next_map` (texts), and `winner` and `result` (texts, set only
+/// between the end of a round and the start of the next). It has the action `change_map`, which
+/// starts a new round on the map that it is given by name. There are two events with a field
+/// `text`: `announce`, and `round_over`, which also has `winner`. The first round starts, and loads
+/// its map, in the first step.
 class Match {
  public:
   /// Throws GameError.
@@ -103,6 +105,10 @@ class Match {
   const World& world() const;
   const MatchSetup& setup() const;
   const Presentation& presentation() const;
+  /// The host's maps and those that the game generates, sorted.
+  std::vector<std::string> map_names() const;
+  /// For the rest of this part.
+  const Game& game() const;
   /// The names of the host's functions that the game uses, sorted.
   std::vector<std::string> host_functions() const;
   /// The maps that the last step took from the host. A recording needs them to run that step again.
@@ -118,6 +124,9 @@ class Match {
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
+
+/// The message for a match whose second run, in a fresh interpreter, parted from its first.
+std::string two_runs_differ(Tick tick);
 
 /// As in `tick 1412: imp 37: games/arena/imp.lua:14: ...`.
 std::string describe(const Fault& fault, Tick tick);

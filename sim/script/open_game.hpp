@@ -26,7 +26,9 @@ struct OpenedGame {
 };
 
 /// Reads a game's scripts and all its maps. Throws Error; GameError if it is maps that are broken.
-OpenedGame open_game(const GameChoice& choice);
+/// Given `problems`, it lists those maps there instead, and puts one cell of floor in place of
+/// each.
+OpenedGame open_game(const GameChoice& choice, std::vector<std::string>* problems = nullptr);
 
 /// Opens a game, loads it and checks its maps, whose warnings go to `host.print`. Fills in
 /// `host.maps`. Throws Error.

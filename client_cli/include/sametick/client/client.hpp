@@ -147,7 +147,8 @@ struct Statistics {
 /// the view. It has no socket and reads no clock; Driver gives it both.
 ///
 /// One thread uses it at a time. What its functions refer to, pointers inside a View included, is
-/// valid until the next handle_datagram or poll_datagram: with a Driver, until the callback returns.
+/// valid until the next handle_datagram or poll_datagram: with a Driver, until the callback
+/// returns.
 class Client {
  public:
   /// Past this many of a sort that have not been taken, the oldest are dropped.
@@ -244,7 +245,8 @@ class Client {
   void handle_datagram(Time now, std::span<const std::uint8_t> bytes);
   /// Does all that is due. Call it until it gives nothing, after datagrams and at the deadline.
   std::optional<Outgoing> poll_datagram(Time now);
-  /// While connected, at most a tick or 50 ms away, so the player's calls need no poll of their own.
+  /// While connected, at most a tick or 50 ms away, so the player's calls need no poll of their
+  /// own.
   Time deadline() const;
   /// Over, and with nothing left to send.
   bool finished() const;

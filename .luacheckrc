@@ -1,0 +1,8 @@
+std = "lua54"
+max_line_length = 100
+read_globals = { "game", "vec", "world" }
+globals = { "match" }
+
+files["**/tests/**/*.lua"].read_globals = {
+  "choose", "events", "expect", "input", "join", "leave", "scenario", "step", "wait", "wait_for",
+}

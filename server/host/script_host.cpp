@@ -1,0 +1,44 @@
+#include "server/host/script_host.hpp"
+
+#include <cstdio>
+#include <ctime>
+
+#include "sim/text/message.hpp"
+
+namespace sametick {
+namespace {
+
+std::int64_t clock_ms(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+}
+
+}  // namespace
+
+std::int64_t thread_cpu_time_ms() {
+  // The thread's clock takes a system call, so it is read only when the coarse one has moved.
+  thread_local std::int64_t asked_at_ms = -1;
+  thread_local std::int64_t used_ms = 0;
+  const std::int64_t now_ms = clock_ms(CLOCK_MONOTONIC_COARSE);
+  if (now_ms != asked_at_ms) used_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID);
+  asked_at_ms = now_ms;
+  return used_ms;
+}
+
+MatchHost console_host() {
+  return {.print = [](const std::string& line) { std::fputs((line + '\n').c_str(), stderr); },
+          .cpu_time_ms = thread_cpu_time_ms};
+}
+
+std::string checksum_text(std::uint64_t checksum) {
+  std::string text;
+  for (int shift = 60; shift >= 0; shift -= 4) text += "0123456789abcdef"[checksum >> shift & 15];
+  return text;
+}
+
+Join bot_join(PlayerNumber player) {
+  return {.player = player, .name = join_text("Bot ", static_cast<int>(player) + 1), .bot = true};
+}
+
+}  // namespace sametick

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "sim/script/match.hpp"
+
+namespace sametick {
+
+/// The processor time of the calling thread, to within a few milliseconds, and cheap to ask for.
+std::int64_t thread_cpu_time_ms();
+
+/// For commands that run a game in the foreground: what it prints goes to standard error.
+MatchHost console_host();
+
+/// Sixteen hexadecimal digits: a JSON number would lose the last of them.
+std::string checksum_text(std::uint64_t checksum);
+
+/// The command that seats a bot.
+Join bot_join(PlayerNumber player);
+
+}  // namespace sametick

@@ -1,0 +1,146 @@
+// Every flag of `sametick-server`. This is the only file of the server's that includes CLI11.
+
+#include "server/program/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+#include "server/host/exit_status.hpp"
+#include "server/host/game_lookup.hpp"
+#include "server/tools/check.hpp"
+#include "server/tools/new_game.hpp"
+#include "server/tools/simulate.hpp"
+#include "server/tools/test_command.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick {
+namespace {
+
+/// Adds a command. Its options are filled in by the flags that are then added, and passed to `run`.
+template <typename Options>
+std::pair<CLI::App&, Options&> add_command(CLI::App& parent, int& status, const char* name,
+                                           const char* purpose, int (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = parent.add_subcommand(name, purpose);
+  command->callback([&status, options, run] { status = run(*options); });
+  return {*command, *options};
+}
+
+/// CLI11 would read 010 as eight, and -1 as the largest unsigned number.
+template <typename Number>
+CLI::Option* add_number(CLI::App& command, const char* flag, Number& number, Number min, Number max,
+                        const std::string& purpose) {
+  const auto read = [flag, &number, min, max](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < min || number > max) {
+      fail(flag, " must be a whole number from ", min, " to ", max, ", not ", quote(text));
+    }
+  };
+  return command.add_option_function<std::string>(flag, read, purpose)->type_name("N");
+}
+
+CLI::Option* add_game(CLI::App& command, const char* flag, std::filesystem::path& folder,
+                      const char* purpose) {
+  return command
+      .add_option_function<std::string>(
+          flag, [&folder](const std::string& name) { folder = find_game(name); }, purpose)
+      ->type_name("NAME|DIR");
+}
+
+/// The flags that say how a game is to be played.
+void add_match_flags(CLI::App& command, GameChoice& game) {
+  command
+      .add_option("--map", game.map,
+                  "Play only this map: one of the game's, or a text or Tiled file")
+      ->type_name("NAME|FILE");
+  command.add_option("--walls", game.walls, "The layer of that Tiled map that holds its walls")
+      ->type_name("LAYER");
+  const auto read_settings = [&game](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t equals = setting.find('=');
+      if (equals == std::string::npos) fail("--set takes NAME=VALUE, not ", quote(setting));
+      game.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
+    }
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--set", read_settings,
+                                                     "Override one of the game's settings")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  add_number<std::uint64_t>(command, "--seed", game.seed, 0,
+                            std::numeric_limits<std::uint64_t>::max(),
+                            "What all chance in the match follows from");
+  add_number<std::uint32_t>(command, "--max-players", game.max_players, 1, Limits::most_players,
+                            "Seats in the match (default 64)");
+}
+
+void add_simulate(CLI::App& app, int& status) {
+  auto [command, options] =
+      add_command(app, status, "simulate",
+                  "Play a match of bots with no network, as fast as it goes", run_simulate);
+  add_game(command, "--game", options.game.folder, "The game")->required();
+  add_match_flags(command, options.game);
+  add_number<std::uint32_t>(command, "--bots", options.bots, 0, Limits::most_players,
+                            "Bots in the match (default 4)");
+  add_number<std::int64_t>(command, "--ticks", options.ticks, 0, Limits::delay_ticks,
+                           "How long to play (default 1800)");
+  command.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+void add_check(CLI::App& app, int& status) {
+  auto [command, options] =
+      add_command(app, status, "check", "Find the problems in a game or a map", run_check);
+  command.add_option("target", options.target, "A game's name or folder, or a map file")
+      ->type_name("GAME|MAP")
+      ->required();
+  add_match_flags(command, options.game);
+  add_number(command, "--seconds", options.seconds_per_map, 0, 3600,
+             "Game time to play on each map (default 20)");
+  command.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+void add_test(CLI::App& app, int& status) {
+  auto [command, options] =
+      add_command(app, status, "test", "Run the tests in a game's folder `tests`", run_tests);
+  add_game(command, "game", options.game, "The game")->required();
+  command
+      .add_option("--filter", options.filters, "Only the tests whose file or name holds this text")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
+  add_number(command, "--jobs", options.jobs, 1U, 256U,
+             "Tests to run at once (default: one for each core)");
+  command.add_option("--junit", options.junit, "Also write the results as JUnit XML")
+      ->type_name("FILE");
+}
+
+void add_new(CLI::App& app, int& status) {
+  auto [command, folder] =
+      add_command(app, status, "new", "Write a small game to start from", run_new_game);
+  command.add_option("folder", folder, "Where to write it")->type_name("DIR")->required();
+}
+
+}  // namespace
+
+int run_command_line(int argument_count, const char* const* arguments) {
+  CLI::App app("Hosts, checks, records and verifies Sametick games.", "sametick-server");
+  app.set_version_flag("--version", "sametick-server " SAMETICK_VERSION);
+  app.require_subcommand(0, 1);
+  int status = exit_status::bad_input;
+  add_simulate(app, status);
+  add_check(app, status);
+  add_test(app, status);
+  add_new(app, status);
+  try {
+    app.parse(argument_count, arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    fail(error.what(), " (see --help)");
+  }
+  if (app.get_subcommands().empty()) std::fputs(app.help().c_str(), stderr);
+  return status;
+}
+
+}  // namespace sametick

@@ -1,0 +1,40 @@
+#include "server/tools/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include "server/host/exit_status.hpp"
+#include "server/host/script_host.hpp"
+#include "server/tools/print_json.hpp"
+
+namespace sametick {
+
+int run_simulate(const SimulateOptions& options) {
+  constexpr std::int64_t most_shown_faults = 20;
+  GameChoice choice = options.game;
+  choice.max_players = std::max(choice.max_players, options.bots);
+  Match match = start_match(choice, console_host());
+
+  std::vector<Command> commands;
+  commands.reserve(options.bots);
+  for (std::uint32_t bot = 0; bot < options.bots; ++bot)
+    commands.emplace_back(bot_join(static_cast<PlayerNumber>(bot)));
+  std::int64_t faults = 0;
+  for (std::int64_t tick = 0; tick < options.ticks; ++tick, commands.clear()) {
+    const Report& report = match.step(commands);
+    for (const Fault& fault : report.faults) {
+      if (faults++ < most_shown_faults) fmt::print(stderr, "{}\n", describe(fault, report.tick));
+    }
+  }
+
+  const std::string checksum = checksum_text(match.world().checksum());
+  if (faults > most_shown_faults)
+    fmt::print(stderr, "and {} more script errors\n", faults - most_shown_faults);
+  if (options.json) {
+    print_json({{"ticks", options.ticks}, {"checksum", checksum}, {"script_errors", faults}});
+  } else {
+    fmt::print("{} ticks, checksum {}\n", options.ticks, checksum);
+  }
+  return exit_status::success;
+}
+
+}  // namespace sametick

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/script/open_game.hpp"
+
+namespace sametick {
+
+struct SimulateOptions {
+  GameChoice game;
+  std::uint32_t bots = 4;
+  std::int64_t ticks = 1800;
+  bool json = false;
+};
+
+/// `sametick-server simulate`. Returns the exit status, or throws Error.
+int run_simulate(const SimulateOptions& options);
+
+}  // namespace sametick

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace sametick {
+
+struct TestOptions {
+  std::filesystem::path game;
+  /// Only the tests whose file or name holds one of these.
+  std::vector<std::string> filters;
+  /// With 0, as many as there are cores.
+  unsigned jobs = 0;
+  std::filesystem::path junit;
+};
+
+/// `sametick-server test`. Returns the exit status, or throws Error.
+int run_tests(const TestOptions& options);
+
+}  // namespace sametick
