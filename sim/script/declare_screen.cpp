@@ -14,18 +14,19 @@ constexpr std::size_t max_conditions = 8;
 constexpr std::size_t max_score_columns = 8;
 constexpr std::size_t max_event_looks = 250;
 
-/// The state that a screen is to show, from the first of the kinds that has it.
+/// The state that a screen is to show, from the first of the kinds that has it and lets it be seen.
 const StateSpec& shown_state(const Datum& given, std::span<const Kind> kinds,
                              std::string_view owner, std::string_view name) {
   std::vector<std::string> known;
   for (const Kind& kind : kinds) {
     for (const StateSpec& state : kind.states) {
-      if (known.emplace_back(state.name.view()) != name) continue;
-      if (state.audience.who == Audience::Who::nobody)
-        given.refuse(join_text("nobody is in the audience of the state ", quote(name)));
-      return state;
+      if (known.emplace_back(state.name.view()) == name &&
+          state.audience.who != Audience::Who::nobody)
+        return state;
     }
   }
+  if (std::find(known.begin(), known.end(), name) != known.end())
+    given.refuse(join_text("nobody is in the audience of the state ", quote(name)));
   given.refuse(join_text(owner, " ", quote(name), suggest(name, known)));
 }
 

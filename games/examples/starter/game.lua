@@ -48,9 +48,7 @@ game.player {
   actions = {
     collect = function(player)
       player.coins = player.coins + 1
-      if player.coins >= settings.coins_to_win then
-        world.end_round { winner = player }
-      end
+      if player.coins >= settings.coins_to_win then world.end_round { winner = player } end
     end,
   },
 }

@@ -14,8 +14,12 @@ scenario("a player who walks over a coin has it", { map = corridor }, function()
   expect(player.coins, 1)
 end)
 
-scenario("enough coins win the round", { map = corridor, settings = { coins_to_win = 1 } }, function()
-  input(join("Ann"), { move = vec(1, 0) })
-  wait(1)
-  expect(match.winner, "Ann")
-end)
+scenario(
+  "enough coins win the round",
+  { map = corridor, settings = { coins_to_win = 1 } },
+  function()
+    input(join("Ann"), { move = vec(1, 0) })
+    wait(1)
+    expect(match.winner, "Ann")
+  end
+)
