@@ -6,3 +6,4 @@ globals = { "match" }
 files["**/tests/**/*.lua"].read_globals = {
   "choose", "events", "expect", "input", "join", "leave", "scenario", "step", "wait", "wait_for",
 }
+files["**/tests/**/*.expect.lua"].read_globals = { "compare", "expectation" }

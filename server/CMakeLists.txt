@@ -4,5 +4,6 @@ find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(host)
+add_subdirectory(recording)
 add_subdirectory(tools)
 add_subdirectory(program)

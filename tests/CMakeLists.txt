@@ -32,7 +32,9 @@ add_subdirectory(support)
 add_subdirectory(sim/text)
 add_subdirectory(sim/core)
 add_subdirectory(sim/content)
+add_subdirectory(sim/replay)
 
 add_subdirectory(protocol)
+add_subdirectory(server/recording)
 
 add_subdirectory(fuzz)

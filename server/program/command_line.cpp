@@ -10,6 +10,7 @@
 #include "server/host/game_lookup.hpp"
 #include "server/tools/check.hpp"
 #include "server/tools/new_game.hpp"
+#include "server/tools/replay_commands.hpp"
 #include "server/tools/simulate.hpp"
 #include "server/tools/test_command.hpp"
 #include "sim/text/message.hpp"
@@ -76,6 +77,13 @@ void add_match_flags(CLI::App& command, GameChoice& game) {
                             "Seats in the match (default 64)");
 }
 
+void add_keyframes(CLI::App& command, std::uint32_t& ticks, const std::string& usual) {
+  add_number<std::uint32_t>(command, "--keyframes", ticks, 1, 1'000'000,
+                            "Ticks between keyframes; with 1, even a change to the engine is "
+                            "explained at its own tick (default: " +
+                                usual + ")");
+}
+
 void add_simulate(CLI::App& app, int& status) {
   auto [command, options] =
       add_command(app, status, "simulate",
@@ -86,6 +94,9 @@ void add_simulate(CLI::App& app, int& status) {
                             "Bots in the match (default 4)");
   add_number<std::int64_t>(command, "--ticks", options.ticks, 0, Limits::delay_ticks,
                            "How long to play (default 1800)");
+  command.add_option("--record", options.record, "Write the match to this .tick file")
+      ->type_name("FILE");
+  add_keyframes(command, options.keyframe_ticks, "five seconds");
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 
@@ -113,6 +124,78 @@ void add_test(CLI::App& app, int& status) {
              "Tests to run at once (default: one for each core)");
   command.add_option("--junit", options.junit, "Also write the results as JUnit XML")
       ->type_name("FILE");
+  command.add_flag("--update", options.update,
+                   "Accept how recordings differ, replace them, and print what moved");
+}
+
+void add_recording_file(CLI::App& command, const char* name, std::filesystem::path& file) {
+  command.add_option(name, file, "A .tick file")->type_name("FILE")->required();
+}
+
+void add_tick(CLI::App& command, const char* flag, std::int64_t& tick, const char* purpose) {
+  add_number<std::int64_t>(command, flag, tick, 0, std::numeric_limits<std::int64_t>::max(),
+                           purpose);
+}
+
+void add_tick_range(CLI::App& command, TickRange& range) {
+  add_tick(command, "--from", range.from, "The first tick (default: the recording's)");
+  add_tick(command, "--to", range.to, "The last tick (default: the recording's)");
+}
+
+void add_replay_readers(CLI::App& replay, int& status) {
+  auto [info, about] =
+      add_command(replay, status, "info", "Tell what a recording holds", run_replay_info);
+  add_recording_file(info, "file", about.file);
+  info.add_flag("--json", about.json, "Print the result as JSON");
+
+  auto [verify, verifying] = add_command(
+      replay, status, "verify", "Run a recording, and tell where it differs", run_replay_verify);
+  add_recording_file(verify, "file", verifying.file);
+  CLI::Option* game = add_game(verify, "--game", verifying.game,
+                               "Run the commands on this game's scripts and maps, not its own");
+  verify.add_flag("--recorded-maps", verifying.recorded_maps, "Take only the scripts of that game")
+      ->needs(game);
+  verify.add_flag("--json", verifying.json, "Print the result as JSON");
+
+  auto [dump, dumping] = add_command(
+      replay, status, "dump", "Print the world at a tick, or what happened", run_replay_dump);
+  add_recording_file(dump, "file", dumping.file);
+  add_tick(dump, "--tick", dumping.tick, "The tick (default: the last)");
+  dump.add_flag("--events", dumping.events, "Print events and script errors, as JSON lines");
+  dump.add_flag("--commands", dumping.commands, "Print commands, as JSON lines");
+  add_tick_range(dump, dumping.range);
+  dump.get_option("--tick")->excludes("--from")->excludes("--to");
+  dump.add_flag("--json", dumping.json, "Print the world as JSON");
+
+  auto [diff, comparing] =
+      add_command(replay, status, "diff", "Tell where two recordings part", run_replay_diff);
+  add_recording_file(diff, "expected", comparing.first);
+  add_recording_file(diff, "actual", comparing.second);
+  diff.add_flag("--json", comparing.json, "Print the result as JSON");
+}
+
+void add_replay(CLI::App& app, int& status) {
+  CLI::App& replay = *app.add_subcommand("replay", "Inspect, verify, compare and cut recordings");
+  replay.require_subcommand(1);
+  add_replay_readers(replay, status);
+
+  auto [trim, trimming] = add_command(
+      replay, status, "trim", "Write some ticks as a recording of their own", run_replay_trim);
+  add_recording_file(trim, "file", trimming.file);
+  trim.add_option("output,-o,--output", trimming.output, "The file to write")
+      ->type_name("FILE")
+      ->required();
+  add_tick_range(trim, trimming.range);
+  add_keyframes(trim, trimming.keyframe_ticks, "as recorded");
+  trim.add_flag("--json", trimming.json, "Print the result as JSON");
+
+  auto [add, adding] = add_command(
+      replay, status, "add", "Add a match, or a part of it, to a game's tests", run_replay_add);
+  add_recording_file(add, "file", adding.file);
+  add_game(add, "game", adding.game, "The game")->required();
+  add.add_option("--name", adding.name, "The test's name (default: the file's)")->type_name("NAME");
+  add_tick_range(add, adding.range);
+  add_keyframes(add, adding.keyframe_ticks, "one second");
 }
 
 void add_new(CLI::App& app, int& status) {
@@ -130,6 +213,7 @@ int run_command_line(int argument_count, const char* const* arguments) {
   int status = exit_status::bad_input;
   add_simulate(app, status);
   add_check(app, status);
+  add_replay(app, status);
   add_test(app, status);
   add_new(app, status);
   try {

@@ -1,5 +1,14 @@
-# The commands that need no network.
+# The `replay` commands, and recordings as tests.
+sametick_library(replay_tools
+  SOURCES progress_line.cpp recording_test.cpp replay_dump.cpp replay_info.cpp replay_input.cpp
+    replay_trim.cpp replay_verify.cpp
+  PUBLIC sametick_host
+  PRIVATE sametick_recording fmt::fmt nlohmann_json::nlohmann_json)
+# They share the JSON library, which is slow to compile.
+set_target_properties(sametick_replay_tools PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# The other commands that need no network.
 sametick_library(tools
   SOURCES check.cpp junit.cpp new_game.cpp simulate.cpp test_command.cpp trial_match.cpp
-  PUBLIC sametick_host
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads)
+  PUBLIC sametick_host sametick_replay_tools
+  PRIVATE sametick_recording fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads)

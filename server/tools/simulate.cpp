@@ -4,6 +4,7 @@
 
 #include "server/host/exit_status.hpp"
 #include "server/host/script_host.hpp"
+#include "server/recording/match_file.hpp"
 #include "server/tools/print_json.hpp"
 
 namespace sametick {
@@ -13,6 +14,8 @@ int run_simulate(const SimulateOptions& options) {
   GameChoice choice = options.game;
   choice.max_players = std::max(choice.max_players, options.bots);
   Match match = start_match(choice, console_host());
+  std::optional<MatchFile> file;
+  if (!options.record.empty()) file.emplace(options.record, match, options.keyframe_ticks);
 
   std::vector<Command> commands;
   commands.reserve(options.bots);
@@ -20,11 +23,12 @@ int run_simulate(const SimulateOptions& options) {
     commands.emplace_back(bot_join(static_cast<PlayerNumber>(bot)));
   std::int64_t faults = 0;
   for (std::int64_t tick = 0; tick < options.ticks; ++tick, commands.clear()) {
-    const Report& report = match.step(commands);
+    const Report& report = file ? file->step(commands) : match.step(commands);
     for (const Fault& fault : report.faults) {
       if (faults++ < most_shown_faults) fmt::print(stderr, "{}\n", describe(fault, report.tick));
     }
   }
+  if (file) file->finish();
 
   const std::string checksum = checksum_text(match.world().checksum());
   if (faults > most_shown_faults)

@@ -10,6 +10,10 @@ struct SimulateOptions {
   GameChoice game;
   std::uint32_t bots = 4;
   std::int64_t ticks = 1800;
+  /// Empty for no recording.
+  std::filesystem::path record;
+  /// With 0, the usual few seconds.
+  std::uint32_t keyframe_ticks = 0;
   bool json = false;
 };
 

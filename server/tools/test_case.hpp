@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,8 @@ struct TestCase {
   std::string name;
   /// Returns why it failed, if it did. It may run on any thread, beside others.
   std::function<std::optional<std::string>()> run;
+  /// May be null. If the run has replaced the test's files, it has put here what moved.
+  std::shared_ptr<std::string> moved;
 };
 
 struct TestOutcome {

@@ -11,6 +11,7 @@
 #include "server/host/exit_status.hpp"
 #include "server/host/script_host.hpp"
 #include "server/tools/junit.hpp"
+#include "server/tools/recording_test.hpp"
 #include "sim/content/game_folder.hpp"
 #include "sim/script/scenario.hpp"
 #include "sim/text/message.hpp"
@@ -38,14 +39,26 @@ void add_scenarios(std::vector<TestCase>& cases, const GameFolder& folder, const
   cases.push_back({file, "", [message = std::string(error.what())] { return message; }});
 }
 
+void add_recording(std::vector<TestCase>& cases, RecordingTest test, bool update) {
+  TestCase& added = cases.emplace_back(TestCase{.file = test.file});
+  added.moved = std::make_shared<std::string>();
+  added.run = [test = std::move(test), update, moved = added.moved] {
+    RecordingTest::Outcome outcome = test.run(update);
+    *moved = std::move(outcome.moved);
+    return outcome.failure;
+  };
+}
+
 std::string title_of(const TestCase& test) {
   return join_text(printable(test.file), test.name.empty() ? "" : ": ", test.name);
 }
 
 void print_outcome(const TestCase& test, const TestOutcome& outcome) {
-  std::string text = join_text(outcome.failure ? "FAIL  " : "ok    ", title_of(test));
-  if (outcome.failure) {
-    for (const char byte : '\n' + *outcome.failure)
+  const bool updated = test.moved && !test.moved->empty();
+  std::string text =
+      join_text(outcome.failure ? "FAIL  " : "ok    ", title_of(test), updated ? ", updated" : "");
+  if (outcome.failure || updated) {
+    for (const char byte : '\n' + (updated ? *test.moved : *outcome.failure))
       text.append(1, byte).append(byte == '\n' ? "      " : "");
   }
   fmt::print("{}\n", text);
@@ -91,8 +104,11 @@ int run_tests(const TestOptions& options) {
 
   std::vector<TestCase> cases;
   for (const std::string& file : folder.test_files()) {
-    if (is_lua_file(file)) add_scenarios(cases, folder, game, file);
+    if (is_lua_file(file) && !file.ends_with(RecordingTest::expectations_ending))
+      add_scenarios(cases, folder, game, file);
   }
+  for (const std::string& file : recording_test_files(folder.test_files()))
+    add_recording(cases, {game, console_host(), file}, options.update);
   if (cases.empty()) fail(printable(options.game.string()), " has no test in its folder `tests`");
   std::erase_if(cases, [&](const TestCase& test) {
     const auto matches = [title = title_of(test)](const std::string& filter) {

@@ -13,6 +13,8 @@ struct TestOptions {
   /// With 0, as many as there are cores.
   unsigned jobs = 0;
   std::filesystem::path junit;
+  /// Whether recordings that differ are accepted, and replaced.
+  bool update = false;
 };
 
 /// `sametick-server test`. Returns the exit status, or throws Error.

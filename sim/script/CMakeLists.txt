@@ -11,7 +11,9 @@ sametick_library(script
     entity_api.cpp entity_methods.cpp entity_properties.cpp part_api.cpp stage.cpp vec_api.cpp
     world_api.cpp
     # The match.
-    match.cpp open_game.cpp placement.cpp rounds.cpp scenario.cpp spawn_points.cpp
+    match.cpp open_game.cpp placement.cpp rounds.cpp spawn_points.cpp
+    # A game's tests.
+    expectations.cpp scenario.cpp test_api.cpp
   PUBLIC sametick_core sametick_content
   PRIVATE ${LUA_LIBRARIES})
 target_include_directories(sametick_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})

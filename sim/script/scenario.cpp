@@ -1,13 +1,12 @@
 #include "sim/script/scenario.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "sim/content/text_map.hpp"
 #include "sim/script/stage.hpp"
+#include "sim/script/test_api.hpp"
 #include "sim/text/message.hpp"
-#include "sim/text/suggest.hpp"
 #include "sim/text/utf8.hpp"
 
 namespace sametick {
@@ -15,7 +14,6 @@ namespace {
 
 constexpr const char* inline_map = "(the scenario's map)";
 constexpr std::size_t max_scenarios = 10'000;
-constexpr std::size_t max_kept_events = 100'000;
 
 struct Scenario {
   std::string name;
@@ -44,7 +42,7 @@ class ScenarioRun {
   Sandbox sandbox;
   std::vector<Scenario> scenarios;
   std::vector<Command> waiting;
-  std::vector<std::pair<Tick, Event>> events;
+  EventLog events;
   std::vector<std::uint64_t> checksums;
 
  private:
@@ -148,71 +146,7 @@ int scenario_wait_for(lua_State* lua) {
   }
 }
 
-int scenario_events(lua_State* lua) {
-  const Name name = name_at(lua, 1, "the event");
-  const Stage& stage = stage_of(lua);
-  const EntityId viewer = entity_or_nil_at(lua, 2, "the player");
-  std::vector<std::string> known;
-  known.reserve(stage.game.presentation.events.size());
-  for (const EventLook& look : stage.game.presentation.events) known.push_back(look.name.str());
-  if (std::find(known.begin(), known.end(), name.view()) == known.end())
-    fail("the game declares no event ", quote(name.view()), suggest(name.view(), known));
-  lua_newtable(lua);
-  lua_Integer count = 0;
-  for (const auto& [tick, event] : ScenarioRun::of(lua).events) {
-    if (event.name != name ||
-        (viewer && !stage.world.in_audience(viewer, event.audience, event.subject)))
-      continue;
-    lua_newtable(lua);
-    std::vector<Field> fields{{"tick", tick.count},
-                              {"at", event.position ? *event.position : Value{}}};
-    fields.insert(fields.end(), event.fields.begin(), event.fields.end());
-    for (const Field& field : fields) {
-      push_value(lua, field.value);
-      lua_setfield(lua, -2, field.name.str().c_str());
-    }
-    lua_rawseti(lua, -2, ++count);
-  }
-  return 1;
-}
-
-/// Numbers and vecs need only be within a tolerance; lists are compared item by item.
-bool agrees(const Value& actual, const Value& expected, Fixed tolerance) {
-  const auto is_number = [](const Value& value) {
-    return value.type() == Type::integer || value.type() == Type::fixed;
-  };
-  const auto number = [](const Value& value) {
-    return value.type() == Type::fixed ? value.fixed().to_double()
-                                       : static_cast<double>(value.integer());
-  };
-  if (actual == expected) return true;
-  if (is_number(actual) && is_number(expected))
-    return std::abs(number(actual) - number(expected)) <= tolerance.to_double();
-  if (actual.type() == Type::name && expected.type() == Type::text)
-    return actual.name().view() == expected.text();
-  if (actual.type() != expected.type()) return false;
-  if (actual.type() == Type::vector) return within(actual.vector() - expected.vector(), tolerance);
-  return actual.type() == Type::list &&
-         std::equal(actual.list().begin(), actual.list().end(), expected.list().begin(),
-                    expected.list().end(),
-                    [&](const Value& a, const Value& b) { return agrees(a, b, tolerance); });
-}
-
-int scenario_expect(lua_State* lua) {
-  const std::int64_t tick = world_of(lua).tick().count;
-  if (lua_gettop(lua) < 2) {
-    if (lua_toboolean(lua, 1) == 0)
-      fail("at tick ", tick, ", expected a true value, got ", shown(lua, 1));
-    return 0;
-  }
-  const Value actual = value_at(lua, 1);
-  const Value expected = value_at(lua, 2);
-  const Fixed tolerance = lua_isnoneornil(lua, 3) ? 0 : fixed_at(lua, 3, "the tolerance");
-  if (agrees(actual, expected, tolerance)) return 0;
-  const auto text = [](const Value& value) { return value.is_set() ? to_string(value) : "nil"; };
-  fail("at tick ", tick, ", expected ", text(expected),
-       tolerance > 0 ? join_text(" within ", to_string(tolerance)) : "", ", got ", text(actual));
-}
+int scenario_events(lua_State* lua) { return ScenarioRun::of(lua).events.push(lua); }
 
 constexpr std::array<NativeEntry, 10> scenario_functions{{
     {"scenario", native<declare_scenario>},
@@ -224,7 +158,7 @@ constexpr std::array<NativeEntry, 10> scenario_functions{{
     {"wait_for", native<scenario_wait_for>},
     {"step", native<scenario_step>},
     {"events", native<scenario_events>},
-    {"expect", native<scenario_expect>},
+    {"expect", native<expect_value>},
 }};
 
 ScenarioRun::ScenarioRun(const GameSource& source, const std::string& path, const MatchHost& host)
@@ -296,9 +230,7 @@ void ScenarioRun::step(std::optional<Command> command) {
   const Report& report = match_->step(std::exchange(waiting, {}));
   sandbox.renew_budget();
   checksums.push_back(report.checksum);
-  for (const Event& event : report.events) {
-    if (events.size() < max_kept_events) events.emplace_back(report.tick, event);
-  }
+  events.add(report);
   if (!report.faults.empty()) fail(describe(report.faults.front(), report.tick));
   if (const std::optional<std::string> hidden = match_->find_hidden_state())
     fail("tick ", report.tick.count, ": ", *hidden);

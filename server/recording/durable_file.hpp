@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+// Writing that a power cut cannot undo. Each call throws an Error that names the file and the
+// cause.
+
+namespace sametick {
+
+/// An open file or folder.
+class Descriptor {
+ public:
+  /// `flags` are those of open(2).
+  Descriptor(std::filesystem::path path, int flags);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  int number() const { return number_; }
+  void write(std::span<const std::uint8_t> bytes) const;
+  void truncate(std::uint64_t size_bytes) const;
+  void sync() const;
+
+ private:
+  [[noreturn]] void refuse(std::string_view verb) const;
+
+  std::filesystem::path path_;
+  int number_;
+};
+
+/// Takes the place of a file all at once, or not at all. A link is followed, and a device or a pipe
+/// is written to as it is.
+class ReplacingFile {
+ public:
+  explicit ReplacingFile(const std::filesystem::path& path);
+  ReplacingFile(const ReplacingFile&) = delete;
+  ReplacingFile& operator=(const ReplacingFile&) = delete;
+  /// Without a commit, leaves all as it was.
+  ~ReplacingFile();
+
+  void write(std::span<const std::uint8_t> bytes) const { file_.write(bytes); }
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  /// Hidden, and beside the target. Empty once there is nothing to clear away.
+  std::filesystem::path draft_;
+  Descriptor file_;
+};
+
+void replace_file(const std::filesystem::path& path, std::string_view text);
+
+/// Makes a folder, and those above it.
+void make_folders(const std::filesystem::path& path);
+
+}  // namespace sametick

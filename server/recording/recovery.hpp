@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/recording/disk_writer.hpp"
+#include "server/recording/recovery_mark.hpp"
+#include "sim/script/open_game.hpp"
+
+namespace sametick {
+
+struct RecoveryRequest {
+  std::string room;
+  /// What a new match would be made of.
+  OpenedGame installed;
+  /// Its `maps` is not used.
+  MatchHost host;
+  /// Whether the host asked for the installed game's seed, and it is not just a random one.
+  bool seed_was_chosen = false;
+};
+
+struct RecoveredRoom {
+  /// Runs the recorded scripts and settings, at the last recorded tick. Its next rounds take their
+  /// maps from the installed game, and from the recording those that the game has lost.
+  Match match;
+  /// Set if the old file can go on.
+  std::optional<AppendPoint> append;
+  /// What the installed game has otherwise than the match, as in `imp.lua`.
+  std::vector<std::string> pending_changes;
+  /// To be kept for as long as the room runs.
+  std::unique_ptr<RecoveryMark> mark;
+};
+
+/// Brings a room back from its present file. Gives nothing if it has none, if another game, map or
+/// seed is asked for, or if it cannot be recovered, and its file is then set aside. Logs which.
+std::optional<RecoveredRoom> recover_room(const DiskWriter& disk, const RecoveryRequest& request);
+
+/// A match of the installed game that goes on from where another stands, with the same seed,
+/// players and scores. Throws Error if the game does not load, or cannot take that world.
+Match adopt_game(const Match& running, const OpenedGame& installed, MatchHost host);
+
+}  // namespace sametick

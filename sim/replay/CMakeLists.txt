@@ -1,0 +1,15 @@
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+sametick_schema(recording_schema recording.fbs)
+
+sametick_library(replay
+  SOURCES
+    block.cpp block_reader.cpp carry_over.cpp changes.cpp compression.cpp content_reading.cpp
+    content_writing.cpp cursor.cpp diff.cpp divergence.cpp encoder.cpp focus.cpp input_columns.cpp
+    playback.cpp recorded_maps.cpp recorder.cpp recording.cpp rerecord.cpp source.cpp summary.cpp
+    verify.cpp witness.cpp wording.cpp
+  PUBLIC sametick_script
+  PRIVATE sametick_recording_schema fmt::fmt PkgConfig::xxhash PkgConfig::zstd)
+# These small files share their headers, and compile faster as one.
+set_target_properties(sametick_replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "sim/replay/records.hpp"
+
+// The framing of a .tick file. Numbers are little-endian.
+//
+//   file    89 'T' 'I' 'C' 'K' 0D 0A 1A   version:2   ~version:2   block...
+//   block   type:1  packing:1  ticks:2  size:4  tick:8  content hash:8  frame hash:4  content:size
+//
+// The frame has a hash of its own so that a flipped bit in `size` is never taken for a cut file.
+// That hash is seeded with the block's offset, so that a block is valid in one place only.
+
+namespace sametick::replay {
+
+inline constexpr std::uint16_t format_version = 1;
+inline constexpr std::size_t preamble_bytes = 12;
+inline constexpr std::size_t frame_bytes = 28;
+/// Of a block's content, both as stored and as unpacked.
+inline constexpr std::size_t max_content_bytes = std::size_t{128} << 20;
+
+enum class BlockType : std::uint8_t { header = 1, map, keyframe, ticks, note, end };
+
+enum class Packing : std::uint8_t {
+  plain,
+  zstd,
+  /// Zstandard, with the unpacked content of the keyframe before as its prefix.
+  zstd_after_keyframe,
+};
+
+struct Frame {
+  BlockType type = BlockType::header;
+  Packing packing = Packing::plain;
+  /// How many ticks the block holds.
+  std::uint16_t ticks = 0;
+  std::uint32_t size = 0;
+  /// Where the match stands once this block has been played.
+  Tick tick;
+  std::uint64_t content_hash = 0;
+};
+
+/// A keyframe may be packed against the one before only while those since the last that stands
+/// alone are within these limits, since a seek unpacks them all.
+inline constexpr std::size_t max_chained_keyframes = 32;
+inline constexpr std::size_t max_chained_bytes = std::size_t{2} << 20;
+
+/// The most that a block may unpack to. All but scripts and maps take many times their size in
+/// memory once they are read, so a small file must not hold a large one.
+std::size_t unpacked_limit_bytes(BlockType type, std::size_t stored_bytes);
+
+void append_preamble(Bytes& out);
+/// `start` is a file's first bytes, as many as it has up to a few dozen. Throws an Error that says
+/// what the file is, unless it is a recording of a version that this program reads.
+void check_preamble(std::span<const std::uint8_t> start);
+
+std::uint64_t hash_content(std::span<const std::uint8_t> content);
+
+/// Fills in the frame's size and hash. `offset` is where in the file the block will lie.
+void append_block(Bytes& out, std::uint64_t offset, Frame frame,
+                  std::span<const std::uint8_t> content);
+/// Nothing if the bytes are not a frame that was written for that offset.
+std::optional<Frame> parse_frame(std::span<const std::uint8_t, frame_bytes> bytes,
+                                 std::uint64_t offset);
+
+}  // namespace sametick::replay

@@ -1,0 +1,200 @@
+#include <recording_generated.h>
+
+#include <algorithm>
+
+#include "sim/replay/content.hpp"
+#include "sim/replay/input_columns.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::replay {
+namespace {
+
+constexpr flatbuffers::uoffset_t max_table_depth = max_argument_depth + 8;
+constexpr flatbuffers::uoffset_t max_tables = 1U << 22;
+constexpr std::uint32_t max_recorded_tick_rate = 10000;
+
+class ContentReader {
+ public:
+  explicit ContentReader(const Bytes& content) : content_(content), bytes_left_(content.size()) {}
+
+  template <typename Root>
+  const Root& root() const {
+    flatbuffers::Verifier verifier(content_.data(), content_.size(), max_table_depth, max_tables);
+    if (content_.size() < sizeof(flatbuffers::uoffset_t) || !verifier.VerifyBuffer<Root>(nullptr))
+      fail("its content is malformed");
+    return *flatbuffers::GetRoot<Root>(content_.data());
+  }
+
+  std::string read(const flatbuffers::String* text) {
+    if (text == nullptr) return {};
+    spend(text->size());
+    return text->str();
+  }
+
+  /// Copies bytes, since the verifier does not check that a vector's items are aligned.
+  template <typename Number>
+  std::vector<Number> numbers(const flatbuffers::Vector<Number>* stored) {
+    if (stored == nullptr || stored->size() == 0) return {};
+    spend(stored->size() * sizeof(Number));
+    std::vector<Number> numbers(stored->size());
+    std::memcpy(numbers.data(), stored->Data(), numbers.size() * sizeof(Number));
+    for (Number& number : numbers) number = flatbuffers::EndianScalar(number);
+    return numbers;
+  }
+
+  template <typename Item, typename Stored>
+  std::vector<Item> list(const flatbuffers::Vector<flatbuffers::Offset<Stored>>* stored) {
+    std::vector<Item> items;
+    if (stored == nullptr) return items;
+    spend(stored->size() * 2 * sizeof(flatbuffers::uoffset_t));
+    items.reserve(stored->size());
+    for (const Stored* item : *stored) items.push_back(read(item));
+    return items;
+  }
+
+  std::map<std::string, std::string> texts(
+      const flatbuffers::Vector<flatbuffers::Offset<stored::NamedText>>* stored) {
+    const auto entries = list<std::pair<std::string, std::string>>(stored);
+    return {entries.begin(), entries.end()};
+  }
+
+ private:
+  /// A buffer can point at one text a million times. Ours never do, so none may give more than it
+  /// holds.
+  void spend(std::size_t bytes) {
+    if (bytes > bytes_left_) fail("its content refers to its own parts too often");
+    bytes_left_ -= bytes;
+  }
+
+  std::pair<std::string, std::string> read(const stored::NamedText* entry) {
+    return {read(entry->name()), read(entry->text())};
+  }
+
+  Value read(const stored::Value* value) {
+    if (value == nullptr) return {};
+    switch (value->type()) {
+      case stored::ValueType::unset: return {};
+      case stored::ValueType::integer: return value->number();
+      case stored::ValueType::fixed: return Fixed::from_raw(value->number());
+      case stored::ValueType::flag: return value->number() != 0;
+      case stored::ValueType::entity: return EntityId{static_cast<std::uint64_t>(value->number())};
+      case stored::ValueType::vector:
+        return Vec{Fixed::from_raw(value->number()), Fixed::from_raw(value->y())};
+      case stored::ValueType::name: return Name(read(value->text()));
+      case stored::ValueType::text: return read(value->text());
+      case stored::ValueType::list: return list<Value>(value->items());
+    }
+    fail("it has a value of an unknown type");
+  }
+
+  MapProperty read(const stored::Property* property) {
+    std::string name = read(property->name());
+    const Value value = read(property->value());
+    switch (value.type()) {
+      case Type::flag: return {std::move(name), value.flag()};
+      case Type::integer: return {std::move(name), value.integer()};
+      case Type::fixed: return {std::move(name), value.fixed()};
+      default: return {std::move(name), value.text()};
+    }
+  }
+
+  MapSymbol read(const stored::Symbol* symbol) {
+    return {.name = read(symbol->name()),
+            .under = read(symbol->under()),
+            .solid = symbol->solid(),
+            .required = symbol->must_exist(),
+            .properties = list<MapProperty>(symbol->properties()),
+            .place = printable(read(symbol->place()))};
+  }
+
+  MapObject read(const stored::Object* object) {
+    return {.kind = read(object->kind()),
+            .position = {Fixed::from_raw(object->x()), Fixed::from_raw(object->y())},
+            .properties = list<MapProperty>(object->properties()),
+            .place = printable(read(object->place()))};
+  }
+
+  MapLayer read(const stored::Layer* layer) { return {read(layer->name()), layer->tiles()}; }
+
+  Command read(const stored::Command* command) {
+    const PlayerNumber player{command->player()};
+    std::string name = read(command->name());
+    switch (command->type()) {
+      case stored::CommandType::join:
+        return Join{player, std::move(name), read(command->identity()), command->bot()};
+      case stored::CommandType::leave: return Leave{player};
+      case stored::CommandType::choose:
+        return Choose{player, name, list<Value>(command->arguments())};
+      case stored::CommandType::operate: return Operate{name, list<Value>(command->arguments())};
+    }
+    fail("it has a command of an unknown sort");
+  }
+
+  const Bytes& content_;
+  std::size_t bytes_left_;
+};
+
+}  // namespace
+
+Header read_header(const Bytes& content) {
+  ContentReader in(content);
+  const auto& stored = in.root<stored::Header>();
+  if (stored.tick_rate() == 0 || stored.tick_rate() > max_recorded_tick_rate)
+    fail("its tick rate is out of range");
+  const std::string game = in.read(stored.game());
+  return {.rules = stored.rules_version(),
+          .setup = {.source = {game, game, in.texts(stored.scripts())},
+                    .seed = stored.seed(),
+                    .settings = in.texts(stored.settings()),
+                    .map_names = in.list<std::string>(stored.map_names()),
+                    .map = in.read(stored.map()),
+                    .max_players = stored.max_players(),
+                    .buttons = in.list<std::string>(stored.buttons())},
+          .functions = in.list<std::string>(stored.functions()),
+          .tick_rate = static_cast<int>(stored.tick_rate()),
+          .keyframe_ticks = stored.keyframe_ticks()};
+}
+
+Map read_map(const Bytes& content) {
+  ContentReader in(content);
+  const auto& stored = in.root<stored::Map>();
+  Map map{.name = in.read(stored.name()),
+          .width = stored.width(),
+          .height = stored.height(),
+          .symbols = in.list<MapSymbol>(stored.symbols()),
+          .cells = in.numbers(stored.cells()),
+          .objects = in.list<MapObject>(stored.objects()),
+          .layers = in.list<MapLayer>(stored.layers())};
+  const auto fits = [](int side) { return side >= 1 && side <= max_map_side; };
+  if (!fits(map.width) || !fits(map.height) ||
+      map.cells.size() !=
+          static_cast<std::size_t>(map.width) * static_cast<std::size_t>(map.height))
+    fail("its map's size is out of range, or not that of its cells");
+  if (map.symbols.size() > max_map_symbols ||
+      *std::max_element(map.cells.begin(), map.cells.end()) >= map.symbols.size())
+    fail("its map's cells do not fit its symbols");
+  return map;
+}
+
+TickRun read_ticks(const Bytes& content) {
+  ContentReader in(content);
+  const auto& stored = in.root<stored::Ticks>();
+  const std::vector<std::uint64_t> checksums = in.numbers(stored.checksums());
+  const Bytes order = in.numbers(stored.order());
+  const Bytes columns = in.numbers(stored.columns());
+  TickRun run{from_columns(order, columns, in.list<Command>(stored.commands()))};
+  if (run.ticks.size() != checksums.size()) fail("it does not have one checksum for each tick");
+  for (std::size_t i = 0; i < checksums.size(); ++i) run.ticks[i].checksum = checksums[i];
+  return run;
+}
+
+Note read_note(const Bytes& content) {
+  ContentReader in(content);
+  const auto& stored = in.root<stored::Note>();
+  if (stored.type() > stored::NoteType::MAX) fail("it is a note of an unknown sort");
+  return {static_cast<Note::Type>(stored.type()),
+          printable(first_characters(in.read(stored.text()), Note::max_characters))};
+}
+
+}  // namespace sametick::replay

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/replay/recording.hpp"
+
+namespace sametick::replay {
+
+/// Reads a recording tick by tick, without running it. Any call may throw Damaged.
+class Cursor {
+ public:
+  /// Stands at the last keyframe at or before that tick, or else at the first.
+  explicit Cursor(Recording recording, Tick tick = {});
+
+  const Recording& recording() const { return recording_; }
+  Tick tick() const { return tick_; }
+  bool at_end() const { return tick_ == recording_.outline().last_tick; }
+
+  /// Goes to the next tick, which there must be.
+  void advance();
+  /// Goes on to that tick, or to the end.
+  void advance_to(Tick tick);
+
+  /// Those of this tick. None until the cursor has advanced.
+  std::span<const Command> commands() const;
+  /// As it was recorded for this tick.
+  std::uint64_t checksum() const;
+
+  bool at_keyframe() const { return keyframe_block_.frame.tick == tick_; }
+  /// The last that the cursor has reached.
+  SavedWorld keyframe() const;
+
+ private:
+  Block block_at_offset(std::uint64_t offset) const;
+  void take_keyframe(const Block& block);
+  void go_to_next_run();
+
+  Recording recording_;
+  Tick tick_;
+  /// Of the first block that has not been read.
+  std::uint64_t offset_ = 0;
+  TickRun run_;
+  std::size_t taken_ticks_ = 0;
+  Block keyframe_block_;
+  Bytes keyframe_content_;
+};
+
+/// As it was recorded for the last tick.
+std::uint64_t final_checksum(const Recording& recording);
+
+}  // namespace sametick::replay

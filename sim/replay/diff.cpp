@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "sim/replay/changes.hpp"
+#include "sim/replay/verify.hpp"
+#include "sim/replay/witness.hpp"
+#include "sim/replay/wording.hpp"
+#include "sim/text/message.hpp"
+
+namespace sametick::replay {
+namespace {
+
+std::string coverage_text(const Recording& recording) {
+  return join_text(recording.source().name, " has ticks ", recording.outline().first_tick.count,
+                   " to ", recording.outline().last_tick.count);
+}
+
+/// For recordings that this engine cannot run again: the first keyframe that both have.
+void explain_by_keyframes(Cursor first, Cursor second, Divergence& divergence) {
+  const auto at_keyframes = [&] { return first.at_keyframe() && second.at_keyframe(); };
+  while (!at_keyframes() && !first.at_end() && !second.at_end()) {
+    first.advance();
+    second.advance();
+  }
+  constexpr std::string_view cause = "A recording does not run on this engine as it was recorded";
+  if (!at_keyframes()) {
+    divergence.remarks.push_back(join_text(cause, ", and no keyframe of both follows."));
+    return;
+  }
+  divergence.fields_tick = first.tick();
+  divergence.differences = compare(first.keyframe(), second.keyframe());
+  divergence.remarks.push_back(join_text(
+      cause, ", so the fields are those of the keyframes at tick ", first.tick().count, "."));
+}
+
+Divergence explain_parting(const Cursor& first, const Cursor& second, const MatchHost& host) {
+  Divergence divergence{.tick = first.tick(), .fields_tick = first.tick()};
+  const std::vector<std::string> changed =
+      changes(first.recording().header().setup, second.recording().header().setup);
+  if (!changed.empty())
+    divergence.remarks.push_back("The recordings differ in " + comma_list(changed) + ".");
+  const auto expected = witness_at(first.recording(), host, first.tick());
+  const auto actual = witness_at(second.recording(), host, first.tick());
+  if (expected && actual) {
+    divergence.differences =
+        compare(expected->playback.world().save(), actual->playback.world().save());
+    divergence.nearby = actual->recent.happenings(&expected->recent);
+  } else {
+    explain_by_keyframes(first, second, divergence);
+  }
+  return divergence;
+}
+
+bool same_commands(const Cursor& first, const Cursor& second) {
+  return std::equal(first.commands().begin(), first.commands().end(), second.commands().begin(),
+                    second.commands().end());
+}
+
+}  // namespace
+
+Verdict diff(const Recording& first, const Recording& second, const MatchHost& host,
+             const Progress& progress) {
+  const auto [earliest, start] =
+      std::minmax(first.outline().first_tick, second.outline().first_tick);
+  const auto [end, latest] = std::minmax(first.outline().last_tick, second.outline().last_tick);
+  const std::string coverage = coverage_text(first) + ", and " + coverage_text(second) + ".";
+  if (start > end)
+    return {0, Divergence{earliest, earliest, {}, {"They have no tick in common: " + coverage}}};
+
+  Cursor left(first, start);
+  Cursor right(second, start);
+  left.advance_to(start);
+  right.advance_to(start);
+  for (;;) {
+    const bool commands_differ = left.tick() != start && !same_commands(left, right);
+    if (commands_differ || left.checksum() != right.checksum()) {
+      Divergence divergence = explain_parting(left, right, host);
+      if (commands_differ) divergence.remarks.emplace_back("The commands of that tick differ.");
+      return {std::max<std::int64_t>(0, left.tick() - start - 1), std::move(divergence)};
+    }
+    if (left.tick() == end) break;
+    left.advance();
+    right.advance();
+    if (progress) progress(left.tick());
+  }
+  if (earliest == start && end == latest) return {end - start};
+  const Tick lone = earliest != start ? earliest : end + 1;
+  return {
+      end - start,
+      Divergence{lone, lone, {}, {"They agree on all the ticks that both have, but " + coverage}}};
+}
+
+}  // namespace sametick::replay

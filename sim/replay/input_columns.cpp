@@ -1,0 +1,185 @@
+#include "sim/replay/input_columns.hpp"
+
+#include <array>
+
+#include "sim/text/message.hpp"
+
+namespace sametick::replay {
+namespace {
+
+constexpr std::uint8_t end_of_tick = 0xff;
+constexpr std::uint8_t other_command = 0xfe;
+constexpr unsigned number_in_column = 0xe;
+constexpr unsigned move_bit = 1;
+constexpr unsigned aim_bit = 2;
+constexpr unsigned buttons_bit = 4;
+constexpr unsigned taps_bit = 8;
+
+enum Column : std::uint8_t { numbers, moves, buttons, taps, turns_high, turns_low, column_count };
+
+/// Each player's input before, within one block.
+class LastInputs {
+ public:
+  Input& of(unsigned player) {
+    if (player >= inputs_.size()) inputs_.resize(player + 1);
+    return inputs_[player];
+  }
+
+ private:
+  std::vector<Input> inputs_;
+};
+
+class ColumnWriter {
+ public:
+  /// Gives the input's byte of `order`.
+  std::uint8_t add(unsigned player, unsigned next_player, const Input& input) {
+    unsigned skipped = player - next_player;
+    if (skipped >= number_in_column) {
+      skipped = number_in_column;
+      add_pair(numbers, player);
+    }
+    Input& last = last_.of(player);
+    unsigned changed = 0;
+    if (input.move_x != last.move_x || input.move_y != last.move_y) {
+      changed |= move_bit;
+      columns[moves].push_back(static_cast<std::uint8_t>(input.move_x));
+      columns[moves].push_back(static_cast<std::uint8_t>(input.move_y));
+    }
+    if (input.aim_angle != last.aim_angle) {
+      changed |= aim_bit;
+      const auto turn = static_cast<std::int16_t>(input.aim_angle - last.aim_angle);
+      const auto zigzag = static_cast<std::uint16_t>(turn * 2 ^ turn >> 15);
+      columns[turns_high].push_back(static_cast<std::uint8_t>(zigzag >> 8));
+      columns[turns_low].push_back(static_cast<std::uint8_t>(zigzag));
+    }
+    if (input.buttons != last.buttons) {
+      changed |= buttons_bit;
+      add_pair(buttons, input.buttons);
+    }
+    if (input.taps != last.taps) {
+      changed |= taps_bit;
+      add_pair(taps, input.taps);
+    }
+    last = input;
+    return static_cast<std::uint8_t>(skipped << 4 | changed);
+  }
+
+  std::array<Bytes, column_count> columns;
+
+ private:
+  void add_pair(Column column, unsigned value) {
+    columns[column].push_back(static_cast<std::uint8_t>(value));
+    columns[column].push_back(static_cast<std::uint8_t>(value >> 8));
+  }
+
+  LastInputs last_;
+};
+
+class ColumnReader {
+ public:
+  ColumnReader(std::span<const std::uint8_t> order, std::span<const std::uint8_t> columns)
+      : bytes_(columns) {
+    std::array<std::size_t, column_count> sizes{};
+    for (const unsigned head : order) {
+      if (head >= other_command) continue;
+      if (head >> 4 > number_in_column) fail("it has a command of an unknown sort");
+      if (head >> 4 == number_in_column) sizes[numbers] += 2;
+      if ((head & move_bit) != 0) sizes[moves] += 2;
+      if ((head & buttons_bit) != 0) sizes[buttons] += 2;
+      if ((head & taps_bit) != 0) sizes[taps] += 2;
+      if ((head & aim_bit) != 0) sizes[turns_low] = ++sizes[turns_high];
+    }
+    std::size_t total = 0;
+    for (std::size_t column = 0; column < column_count; ++column) {
+      next_[column] = total;
+      total += sizes[column];
+    }
+    if (total != columns.size()) fail("its columns do not fit its inputs");
+  }
+
+  SetInput take(unsigned head, unsigned next_player) {
+    const auto player = head >> 4 == number_in_column
+                            ? take_pair(numbers)
+                            : static_cast<std::uint16_t>(next_player + (head >> 4));
+    Input& input = last_.of(player);
+    if ((head & move_bit) != 0) {
+      input.move_x = static_cast<std::int8_t>(take_byte(moves));
+      input.move_y = static_cast<std::int8_t>(take_byte(moves));
+    }
+    if ((head & aim_bit) != 0) {
+      const unsigned zigzag = take_byte(turns_high) << 8 | take_byte(turns_low);
+      input.aim_angle =
+          static_cast<std::uint16_t>(input.aim_angle + (zigzag >> 1 ^ (0 - (zigzag & 1))));
+    }
+    if ((head & buttons_bit) != 0) input.buttons = take_pair(buttons);
+    if ((head & taps_bit) != 0) input.taps = take_pair(taps);
+    return {PlayerNumber{player}, input};
+  }
+
+ private:
+  unsigned take_byte(Column column) { return bytes_[next_[column]++]; }
+  std::uint16_t take_pair(Column column) {
+    const unsigned low = take_byte(column);
+    return static_cast<std::uint16_t>(low | take_byte(column) << 8);
+  }
+
+  std::span<const std::uint8_t> bytes_;
+  std::array<std::size_t, column_count> next_{};
+  LastInputs last_;
+};
+
+}  // namespace
+
+InputColumns to_columns(std::span<const RecordedTick> ticks) {
+  InputColumns packed;
+  ColumnWriter writer;
+  for (const RecordedTick& tick : ticks) {
+    unsigned next_player = 0;
+    for (const Command& command : tick.commands) {
+      if (const auto* input = std::get_if<SetInput>(&command)) {
+        const auto player = static_cast<unsigned>(input->player);
+        packed.order.push_back(writer.add(player, next_player, input->input));
+        next_player = player + 1;
+      } else {
+        packed.order.push_back(other_command);
+        packed.others.push_back(&command);
+      }
+    }
+    packed.order.push_back(end_of_tick);
+  }
+  for (const Bytes& column : writer.columns) {
+    packed.noise_offset = packed.columns.size();
+    packed.columns.insert(packed.columns.end(), column.begin(), column.end());
+  }
+  return packed;
+}
+
+std::vector<RecordedTick> from_columns(std::span<const std::uint8_t> order,
+                                       std::span<const std::uint8_t> columns,
+                                       std::vector<Command> others) {
+  if (order.size() > TickRun::max_ticks + TickRun::max_commands)
+    fail("it has more than the limit of ", TickRun::max_commands, " commands");
+  ColumnReader reader(order, columns);
+  std::vector<RecordedTick> ticks;
+  std::vector<Command> commands;
+  auto other = others.begin();
+  unsigned next_player = 0;
+  for (const std::uint8_t head : order) {
+    if (head == end_of_tick) {
+      ticks.push_back({.commands = commands});
+      commands.clear();
+      next_player = 0;
+    } else if (head == other_command) {
+      if (other == others.end()) fail("it lacks a command");
+      commands.push_back(std::move(*other++));
+    } else {
+      const SetInput input = reader.take(head, next_player);
+      commands.emplace_back(input);
+      next_player = static_cast<unsigned>(input.player) + 1;
+    }
+  }
+  if (!commands.empty() || other != others.end()) fail("it has commands outside its ticks");
+  return ticks;
+}
+
+}  // namespace sametick::replay

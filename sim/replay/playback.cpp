@@ -1,0 +1,122 @@
+#include "sim/replay/playback.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/replay/carry_over.hpp"
+#include "sim/replay/recorded_maps.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::replay {
+namespace {
+
+Match load_game(const Recording& recording, const PlaybackOptions& options, MapSource maps) {
+  const Header& header = recording.header();
+  const std::string& file = recording.source().name;
+  if (header.rules != rules_version) {
+    fail(file, ": the recording needs version ", header.rules,
+         " of the rules, and this program has version ", rules_version, "; use a newer Sametick");
+  }
+  MatchSetup setup = header.setup;
+  MatchHost host = options.host;
+  host.maps = std::move(maps);
+  if (options.game) {
+    setup.source = options.game->setup.source;
+    return {std::move(setup), std::move(host)};
+  }
+  for (const std::string& function : header.functions) {
+    if (host.functions.contains(function)) continue;
+    fail(file, ": the recording needs the C++ function ", quote(function),
+         "; use the server program that its game was built into");
+  }
+  try {
+    return {std::move(setup), std::move(host)};
+  } catch (const Error& error) {
+    fail(file, ": the recorded game does not load: ", error.what());
+  }
+}
+
+}  // namespace
+
+struct Playback::MapSupply {
+  std::shared_ptr<const Map> find(const std::string& name) {
+    if (game && game->maps &&
+        std::binary_search(game->setup.map_names.begin(), game->setup.map_names.end(), name))
+      return game->maps(name);
+    std::shared_ptr<const Map> map;
+    try {
+      map = recorded.find(name, tick);
+      // Another game's rounds may end sooner than the recorded ones did.
+      if (!map && game) map = recorded.find(name, last_tick);
+    } catch (const Error&) {
+      damage = std::current_exception();
+      throw;
+    }
+    if (!map) fail("the recording has no map ", quote(name));
+    return map;
+  }
+
+  RecordedMaps recorded;
+  std::optional<OpenedGame> game;
+  Tick last_tick;
+  Tick tick;
+  /// The match takes an Error from its host for a fault and goes on, so it is kept for later.
+  std::exception_ptr damage;
+};
+
+Playback::Playback(Recording recording, const PlaybackOptions& options)
+    : cursor_(recording),
+      maps_(std::make_shared<MapSupply>(MapSupply{RecordedMaps(recording), options.game,
+                                                  recording.outline().last_tick, cursor_.tick()})),
+      match_(load_game(recording, options,
+                       [maps = maps_](const std::string& name) { return maps->find(name); })) {
+  if (options.game) {
+    // From tick 0 the game makes its own start, so that a change to that is seen too.
+    if (tick() != Tick{}) carry_over(cursor_.keyframe(), match_.world());
+    other_start_ = world().save();
+  }
+  start_from(Cursor(std::move(recording)));
+}
+
+const Report& Playback::step() {
+  maps_->tick = tick();
+  tick_unfinished_ = true;
+  cursor_.advance();
+  const Report& report = match_.step(cursor_.commands());
+  if (maps_->damage) std::rethrow_exception(std::exchange(maps_->damage, nullptr));
+  tick_unfinished_ = false;
+  check_tick();
+  return report;
+}
+
+void Playback::seek(Tick tick, const Progress& progress) {
+  const Outline& outline = recording().outline();
+  const Tick target = std::clamp(tick, outline.first_tick, outline.last_tick);
+  Cursor nearest(recording(), other_start_ ? outline.first_tick : target);
+  if (tick_unfinished_ || target < this->tick() || nearest.tick() > this->tick())
+    start_from(std::move(nearest));
+  while (this->tick() < target) {
+    step();
+    if (progress) progress(this->tick());
+  }
+}
+
+void Playback::start_from(Cursor cursor) {
+  const SavedWorld start = other_start_ ? *other_start_ : cursor.keyframe();
+  try {
+    match_.world().load(start);
+  } catch (const Error& error) {
+    fail(recording().source().name, ": tick ", start.tick.count, ": ", error.what());
+  }
+  cursor_ = std::move(cursor);
+  first_difference_.reset();
+  tick_unfinished_ = false;
+  check_tick();
+}
+
+void Playback::check_tick() {
+  if (!first_difference_ && world().checksum() != cursor_.checksum()) first_difference_ = tick();
+}
+
+}  // namespace sametick::replay

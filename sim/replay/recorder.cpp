@@ -1,0 +1,96 @@
+#include "sim/replay/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/replay/encoder.hpp"
+
+namespace sametick::replay {
+namespace {
+
+constexpr std::int64_t least_keyframe_seconds = 5;
+constexpr std::int64_t most_keyframe_seconds = 60;
+/// Keeps the share of time that saving takes from growing with the world.
+constexpr std::int64_t saved_entities_per_second = 1000;
+
+std::int64_t usual_keyframe_ticks(const World& world) {
+  const auto seconds = static_cast<std::int64_t>(world.count()) / saved_entities_per_second;
+  return world.rules().tick_rate *
+         std::clamp(seconds, least_keyframe_seconds, most_keyframe_seconds);
+}
+
+}  // namespace
+
+RecordSink encode_to(ByteSink sink) {
+  return [sink = std::move(sink), encoder = Encoder()](const Record& record) mutable {
+    Bytes bytes;
+    encoder.encode(record, bytes);
+    sink(bytes);
+  };
+}
+
+Recorder::Recorder(const Match& match, RecordSink sink, RecorderOptions options)
+    : sink_(std::move(sink)), options_(options), flush_due_(match.world().tick() + 1) {
+  if (!options_.appends) {
+    sink_(Header{.setup = match.setup(),
+                 .functions = match.host_functions(),
+                 .tick_rate = match.world().rules().tick_rate,
+                 .keyframe_ticks = options_.keyframe_ticks});
+  }
+  add_keyframe(match);
+}
+
+void Recorder::record(const Match& match, std::span<const Command> commands) {
+  const World& world = match.world();
+  add_maps(match);
+  if (waiting_commands_ + commands.size() > TickRun::max_commands) flush();
+  waiting_.ticks.push_back({{commands.begin(), commands.end()}, world.checksum()});
+  waiting_commands_ += commands.size();
+
+  if (world.tick() >= keyframe_due_) add_keyframe(match);
+  // The first tick goes out alone, which shows at once that a recovered room has got further.
+  if ((options_.live && world.tick() >= flush_due_) || waiting_.ticks.size() == TickRun::max_ticks)
+    flush();
+  if (waiting_.ticks.empty())
+    flush_due_ = world.tick() + std::max(1, world.rules().tick_rate * 2 / 3);
+}
+
+void Recorder::flush() {
+  waiting_commands_ = 0;
+  if (!waiting_.ticks.empty()) sink_(std::exchange(waiting_, {}));
+}
+
+void Recorder::finish(const Match& match) {
+  if (match.world().tick() != last_keyframe_) add_keyframe(match);
+  sink_(End{});
+}
+
+void Recorder::finish_after_failure(const std::string& reason) {
+  flush();
+  sink_(Note{Note::Type::failure, reason});
+  sink_(End{});
+}
+
+void Recorder::add_maps(const Match& match) {
+  for (const std::shared_ptr<const Map>& map : match.maps_just_loaded()) {
+    std::shared_ptr<const Map>& stored = stored_maps_[map->name];
+    if (stored == map || (stored && *stored == *map)) continue;
+    stored = map;
+    flush();
+    sink_(map);
+  }
+}
+
+void Recorder::add_keyframe(const Match& match) {
+  const World& world = match.world();
+  flush();
+  sink_(world.save());
+  last_keyframe_ = world.tick();
+  keyframe_due_ = world.tick() + (options_.keyframe_ticks != 0 ? options_.keyframe_ticks
+                                                               : usual_keyframe_ticks(world));
+  if (hidden_state_) return;
+  hidden_state_ = match.find_hidden_state();
+  if (hidden_state_) sink_(Note{Note::Type::unreliable, *hidden_state_});
+}
+
+}  // namespace sametick::replay

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/replay/block_reader.hpp"
+#include "sim/replay/records.hpp"
+#include "sim/replay/source.hpp"
+
+namespace sametick::replay {
+
+enum class OnDamage : std::uint8_t {
+  refuse,
+  /// Take the blocks before the damage, as if the file were cut there.
+  keep_start,
+};
+
+/// What one pass over a file has found.
+struct Outline {
+  Header header;
+  /// The file opens with the world as it stood at `first_tick`, and runs the ticks after it.
+  Tick first_tick;
+  Tick last_tick;
+  /// Whether the recorder ended the file, and nothing is missing from it.
+  bool complete = false;
+  /// Where the last whole block ends.
+  std::uint64_t whole_bytes = 0;
+  std::uint64_t keyframes = 0;
+  /// Why playback may go another way than the match did.
+  std::optional<std::string> unreliable;
+  /// Why the match could not go on after the last tick.
+  std::optional<std::string> failure;
+  /// The message that OnDamage::keep_start has passed over.
+  std::optional<std::string> damage;
+
+  std::int64_t ticks() const { return last_tick - first_tick; }
+};
+
+/// A file whose blocks have all been checked against their hashes. It holds a bounded index, and
+/// reads the rest on demand. Copies are cheap, and any thread may use one.
+class Recording {
+ public:
+  static constexpr std::size_t max_maps = 16384;
+
+  /// A file that is cut anywhere after its first keyframe ends at its last whole block. Throws an
+  /// Error that names the file for any other fault.
+  explicit Recording(Source source, OnDamage on_damage = OnDamage::refuse);
+
+  const Source& source() const;
+  const Outline& outline() const;
+  const Header& header() const { return outline().header; }
+
+  /// The offset of a keyframe that stands alone, at or before that tick, or else of the first.
+  std::uint64_t entry_before(Tick tick) const;
+  /// In the order of the file.
+  std::span<const Block> map_blocks() const;
+  Map map(const Block& block) const;
+
+  /// Whether a whole block lies anywhere after the damage. If none does, it is only a torn tail.
+  bool has_blocks_after_damage() const;
+
+ private:
+  struct Parts;
+  std::shared_ptr<const Parts> parts_;
+};
+
+inline Recording open_recording(const std::filesystem::path& path,
+                                OnDamage on_damage = OnDamage::refuse) {
+  return Recording(file_source(path), on_damage);
+}
+
+}  // namespace sametick::replay

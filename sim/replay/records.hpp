@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <sametick/sim/commands.hpp>
+#include <sametick/sim/saved_world.hpp>
+
+#include "sim/script/match.hpp"
+
+// What a recording holds, as plain data. Each Record becomes one block of the file.
+
+namespace sametick::replay {
+
+using Bytes = std::vector<std::uint8_t>;
+
+struct Header {
+  std::uint32_t rules = rules_version;
+  /// Its `source.folder` is not stored, and reads back as the game's name.
+  MatchSetup setup;
+  /// The C++ functions that the game needs.
+  std::vector<std::string> functions;
+  int tick_rate = 30;
+  /// As RecorderOptions had it.
+  std::uint32_t keyframe_ticks = 0;
+
+  friend bool operator==(const Header&, const Header&) = default;
+};
+
+struct RecordedTick {
+  std::vector<Command> commands;
+  /// Of the world after the tick.
+  std::uint64_t checksum = 0;
+
+  friend bool operator==(const RecordedTick&, const RecordedTick&) = default;
+};
+
+/// The ticks that follow those of the run before.
+struct TickRun {
+  static constexpr std::size_t max_ticks = 4096;
+  static constexpr std::size_t max_commands = 1U << 18;
+
+  std::vector<RecordedTick> ticks;
+};
+
+struct Note {
+  static constexpr std::size_t max_characters = 1024;
+
+  enum class Type : std::uint8_t {
+    /// The scripts keep state outside the world, so playback may go another way.
+    unreliable,
+    /// Why the match could not run its next tick.
+    failure,
+  };
+
+  Type type = Type::unreliable;
+  std::string text;
+
+  friend bool operator==(const Note&, const Note&) = default;
+};
+
+/// The recorder stopped in good order. A room that is resumed appends after it.
+struct End {};
+
+/// A SavedWorld is a keyframe. A map comes before the first tick that loads it.
+using Record = std::variant<Header, std::shared_ptr<const Map>, SavedWorld, TickRun, Note, End>;
+
+/// The map as a recording gives it back: its places name files, but not the folders they were in.
+Map as_recorded(Map map);
+
+}  // namespace sametick::replay

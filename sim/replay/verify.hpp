@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/replay/divergence.hpp"
+#include "sim/replay/focus.hpp"
+#include "sim/replay/playback.hpp"
+
+namespace sametick::replay {
+
+struct VerifyOptions {
+  PlaybackOptions playback;
+  /// Empty compares all that the checksum covers.
+  Focus focus;
+  Progress progress;
+};
+
+struct Verdict {
+  /// How many ticks ran as they were recorded.
+  std::int64_t ticks = 0;
+  /// A script that overruns is a divergence too, with no differences and a remark that says so.
+  std::optional<Divergence> divergence;
+
+  bool ok() const { return !divergence; }
+};
+
+/// Runs a recording to its end, or to the first difference, which it then explains: from the
+/// recorded game run beside the other, if that still runs as recorded, and otherwise from the next
+/// keyframe. Throws Error as Playback does.
+Verdict verify(const Recording& recording, const VerifyOptions& options = {});
+
+/// Finds where two recordings part, with the first as the expected one. Recordings that agree and
+/// do not cover the same ticks part where only one goes on.
+Verdict diff(const Recording& first, const Recording& second, const MatchHost& host = {},
+             const Progress& progress = {});
+
+}  // namespace sametick::replay
