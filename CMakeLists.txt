@@ -23,6 +23,7 @@ add_subdirectory(sim)
 if(NOT SAMETICK_CORE_ONLY)
   add_subdirectory(protocol)
   add_subdirectory(server)
+  add_subdirectory(client_cli)
 endif()
 
 if(SAMETICK_TESTS)

@@ -1,2 +1,5 @@
 add_subdirectory(transport)
 add_subdirectory(udp)
+add_subdirectory(schema)
+add_subdirectory(replication)
+add_subdirectory(key_file)

@@ -44,6 +44,8 @@ struct Options {
   std::string key;
   /// The server's public key, in hexadecimal. Empty trusts the first that it shows.
   std::string server_key;
+  /// Where that key is kept, for the message about a changed one. Driver fills this in.
+  std::string server_key_source;
 
   Duration connect_timeout = std::chrono::seconds(8);
   /// How long to keep trying after a connection is lost or its server stops. Zero never tries.
@@ -155,7 +157,7 @@ class Client {
   static constexpr std::size_t max_news = 1U << 17;
 
   /// Tries the addresses in turn. Throws Error for an option or an address that is not valid.
-  Client(Time now, Options options, const std::vector<ServerAddress>& addresses);
+  Client(Time now, const Options& options, const std::vector<ServerAddress>& addresses);
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;
   ~Client();

@@ -1,0 +1,245 @@
+#include "protocol/replication/scene.hpp"
+
+#include <algorithm>
+
+#include "protocol/replication/describe_game.hpp"
+#include "protocol/replication/limits.hpp"
+
+namespace sametick::replication {
+
+Scene::Scene(const World& world)
+    : world_(&world),
+      tick_(world.tick()),
+      tick_rate_(world.rules().tick_rate),
+      columns_(static_cast<std::uint32_t>(Fixed(world.map().width()).raw >> square_shift) + 1),
+      rows_(static_cast<std::uint32_t>(Fixed(world.map().height()).raw >> square_shift) + 1),
+      squares_(std::size_t{columns_} * rows_) {
+  const auto guards = [&](const Audience& audience) {
+    if (audience.who == Audience::Who::group &&
+        std::find(groups_.begin(), groups_.end(), audience.name) == groups_.end())
+      groups_.push_back(audience.name);
+    return !is_public(audience);
+  };
+  for (const Kind* kind : world.kinds()) {
+    SentKind& sent = kinds_.emplace_back(SentKind{kind->audience, {}, guards(kind->audience)});
+    for (std::size_t index = 0; index < kind->states.size(); ++index) {
+      const StateSpec& spec = kind->states[index];
+      if (!is_sent(spec)) continue;
+      const bool guarded = guards(spec.audience);
+      sent.guarded |= guarded;
+      sent.states.push_back({index, spec.audience, guarded ? Value{} : spec.initial});
+    }
+  }
+  read(world.match());
+  for (const EntityId seat : world.seats()) read(seat);
+  for (const EntityId id : world.entities()) read(id);
+}
+
+void Scene::update(const Report& report) {
+  tick_ = report.tick;
+  ++updates_;
+  last_gliders_.swap(gliders_);
+  gliders_.clear();
+  tiles_changed_ |= !report.changed_tiles.empty();
+
+  for (const EntityId id : report.removed) remove(id);
+  for (const EntityId id : report.spawned) read(id);
+  for (const EntityId id : report.changed) read(id);
+  for (const EntityId id : report.moved) {
+    if (find(id) != nullptr) follow(id.slot());
+  }
+  for (const Slot slot : last_gliders_) {
+    if (records_[slot].id) follow(slot);
+  }
+}
+
+void Scene::end_frame() {
+  ++frame_;
+  changed_players_.clear();
+  tiles_changed_ = false;
+}
+
+const Scene::Record* Scene::find(EntityId id) const {
+  const Slot slot = id.slot();
+  return id && slot < records_.size() && records_[slot].id == id ? &records_[slot] : nullptr;
+}
+
+std::uint32_t Scene::next_note() {
+  if (note_ == UINT32_MAX) {
+    for (Mark& mark : marks_) mark.note = 0;
+    note_ = 0;
+  }
+  return ++note_;
+}
+
+void Scene::read(EntityId id) {
+  const bool alive = world_->alive(id);
+  const bool on_map = alive && world_->kind_index(id) > seat_kind_index;
+  if (!alive || (on_map && world_->look(id) == nullptr)) {
+    remove(id);
+    return;
+  }
+  const Slot slot = id.slot();
+  if (slot >= records_.size()) {
+    records_.resize(slot + std::size_t{1});
+    marks_.resize(records_.size());
+    followed_in_.resize(records_.size());
+  }
+  Record& record = records_[slot];
+  Mark& mark = marks_[slot];
+  bool changed = record.id != id;
+  if (changed) {
+    remove(record.id);
+    record = {.id = id, .kind = static_cast<std::uint16_t>(world_->kind_index(id))};
+    record.states.resize(kind(record).states.size());
+    mark.guarded = kind(record).guarded;
+    mark.position = world_->position(id);
+    followed_in_[slot] = 0;
+    set_track(slot, Track::of(tick_, {mark.position, world_->velocity(id)}, world_->facing(id)));
+  }
+  const Revision next = mark.revision + 1;
+  changed |= read_entry(record, next);
+  changed |= read_states(record, next);
+  if (on_map) {
+    changed |= read_look(record, next);
+    changed |= mark.listed != world_->visible(id);
+    list(slot, world_->visible(id));
+  }
+  if (changed) {
+    mark.revision = next;
+    if (mark.listed) squares_[record.square].stirred_in = frame_;
+    note_player(record);
+  }
+  if (on_map) follow(slot);
+}
+
+bool Scene::read_entry(Record& record, Revision next) {
+  const EntityId seat = record.kind == seat_kind_index ? record.id : world_->seat_of(record.id);
+  const auto player = seat ? std::optional(world_->player(seat).number) : std::nullopt;
+  const std::vector<Name>& teams = world_->rules().teams;
+  const auto place = std::find(teams.begin(), teams.end(), world_->team(record.id));
+  const auto team = static_cast<std::uint8_t>(place == teams.end() ? 0 : place - teams.begin() + 1);
+  // The owner is never sent, but it decides who may see what.
+  const bool new_owner =
+      std::exchange(record.owner, world_->owner(record.id)) != world_->owner(record.id);
+  if (player == record.player && team == record.team) return new_owner;
+  record.player = player;
+  record.team = team;
+  record.entry_revision = next;
+  return true;
+}
+
+bool Scene::read_look(Record& record, Revision next) {
+  static const Look none;
+  const Look& look = *world_->look(record.id);
+  const std::optional<Look>& own = world_->kind(record.id).look;
+  const Look& usual = own ? *own : none;
+  const Look& last = record.look ? *record.look : usual;
+  if (&look == &last || look == last) return false;
+  if (look.animation != last.animation) record.animation_start = tick_;
+  record.look = look == usual ? nullptr : std::make_unique<Look>(look);
+  record.look_revision = next;
+  return true;
+}
+
+bool Scene::read_states(Record& record, Revision next) {
+  const std::span<const Value> values = world_->states(record.id);
+  const std::vector<SentState>& sent = kind(record).states;
+  bool changed = false;
+  for (std::size_t state = 0; state < sent.size(); ++state) {
+    const Value& value = values[sent[state].index];
+    if (value == record.states[state].value) continue;
+    record.states[state] = {value, next};
+    changed = true;
+  }
+  return changed;
+}
+
+void Scene::follow(Slot slot) {
+  if (std::exchange(followed_in_[slot], updates_) == updates_) return;
+  Record& record = records_[slot];
+  Mark& mark = marks_[slot];
+  const EntityId id = record.id;
+  const Vec position = world_->position(id);
+  if (std::exchange(mark.position, position) != position && mark.listed) {
+    squares_[record.square].stirred_in = frame_;
+    if (square_at(position) != record.square) {
+      list(slot, false);
+      list(slot, true);
+    }
+  }
+
+  const Track& track = record.track;
+  const Vec velocity = world_->active(id) ? world_->velocity(id) : Vec{};
+  const auto turn = static_cast<std::int8_t>(Track::facing_of(world_->facing(id)) - track.facing);
+  if (!within(track.position(tick_, tick_rate_) - position, Track::max_error) ||
+      std::abs(turn) > Track::max_facing_error ||
+      (track.moves() && (velocity == Vec{} || tick_ - track.base >= Track::max_age_ticks)))
+    set_track(slot, Track::of(tick_, {position, velocity}, world_->facing(id)));
+  if (mark.gliding) gliders_.push_back(slot);
+}
+
+void Scene::set_track(Slot slot, const Track& track) {
+  Record& record = records_[slot];
+  Mark& mark = marks_[slot];
+  record.track = track;
+  record.track_revision = ++mark.revision;
+  mark.gliding = track.moves();
+  if (mark.listed) squares_[record.square].stirred_in = frame_;
+}
+
+void Scene::list(Slot slot, bool listed) {
+  if (std::exchange(marks_[slot].listed, listed) == listed) return;
+  Record& record = records_[slot];
+  if (listed) record.square = square_at(marks_[slot].position);
+  Square& square = squares_[record.square];
+  square.stirred_in = frame_;
+  if (listed) {
+    record.place_in_square = static_cast<std::uint32_t>(square.members.size());
+    square.members.push_back(slot);
+  } else {
+    records_[square.members.back()].place_in_square = record.place_in_square;
+    square.members[record.place_in_square] = square.members.back();
+    square.members.pop_back();
+  }
+}
+
+void Scene::remove(EntityId id) {
+  if (find(id) == nullptr) return;
+  const Slot slot = id.slot();
+  list(slot, false);
+  note_player(records_[slot]);
+  records_[slot] = {};
+  ++marks_[slot].revision;
+}
+
+void Scene::note_player(const Record& record) {
+  if (record.kind != seat_kind_index) return;
+  changed_players_.push_back(*record.player);
+  ++seats_revision_;
+}
+
+std::uint32_t Scene::square_at(Vec position) const {
+  const Area area = area_around(position, {});
+  return area.top * columns_ + area.left;
+}
+
+Scene::Area Scene::area_around(Vec middle, Fixed reach) const {
+  const auto line = [](Fixed part, std::uint32_t count) {
+    return std::min(static_cast<std::uint32_t>(std::max(part.raw, 0) >> square_shift), count - 1);
+  };
+  return {line(middle.x - reach, columns_), line(middle.y - reach, rows_),
+          line(middle.x + reach, columns_), line(middle.y + reach, rows_)};
+}
+
+bool Scene::stirred_near(Vec middle, Fixed reach) const {
+  const Area area = area_around(middle, reach);
+  for (std::uint32_t row = area.top; row <= area.bottom; ++row) {
+    for (std::uint32_t column = area.left; column <= area.right; ++column) {
+      if (squares_[row * columns_ + column].stirred_in == frame_) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace sametick::replication

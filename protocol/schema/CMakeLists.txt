@@ -1,0 +1,1 @@
+sametick_schema(wire values.fbs payloads.fbs messages.fbs)
