@@ -96,7 +96,7 @@ void add_simulate(CLI::App& app, int& status) {
                            "How long to play (default 1800)");
   command.add_option("--record", options.record, "Write the match to this .tick file")
       ->type_name("FILE");
-  add_keyframes(command, options.keyframe_ticks, "five seconds");
+  add_keyframes(command, options.keyframe_ticks, "eight seconds");
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 

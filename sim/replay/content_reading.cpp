@@ -180,12 +180,13 @@ Map read_map(const Bytes& content) {
 TickRun read_ticks(const Bytes& content) {
   ContentReader in(content);
   const auto& stored = in.root<stored::Ticks>();
-  const std::vector<std::uint64_t> checksums = in.numbers(stored.checksums());
+  const std::vector<std::uint32_t> checksums = in.numbers(stored.checksums());
   const Bytes order = in.numbers(stored.order());
   const Bytes columns = in.numbers(stored.columns());
-  TickRun run{from_columns(order, columns, in.list<Command>(stored.commands()))};
+  TickRun run{from_columns(order, columns, in.list<Command>(stored.commands())),
+              stored.last_checksum_high()};
   if (run.ticks.size() != checksums.size()) fail("it does not have one checksum for each tick");
-  for (std::size_t i = 0; i < checksums.size(); ++i) run.ticks[i].checksum = checksums[i];
+  for (std::size_t i = 0; i < checksums.size(); ++i) run.ticks[i].short_checksum = checksums[i];
   return run;
 }
 

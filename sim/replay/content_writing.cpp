@@ -178,9 +178,9 @@ Content to_content(const TickRun& run) {
   const InputColumns packed = to_columns(run.ticks);
   if (packed.order.size() - run.ticks.size() > TickRun::max_commands)
     fail("a tick has more than the limit of ", TickRun::max_commands, " commands");
-  std::vector<std::uint64_t> sums;
+  std::vector<std::uint32_t> sums;
   sums.reserve(run.ticks.size());
-  for (const RecordedTick& tick : run.ticks) sums.push_back(tick.checksum);
+  for (const RecordedTick& tick : run.ticks) sums.push_back(tick.short_checksum);
 
   // A buffer is built from its end, so this puts the random bytes together, after all the others.
   ContentWriter out;
@@ -188,11 +188,11 @@ Content to_content(const TickRun& run) {
   const auto columns = out.numbers(packed.columns);
   const auto order = out.numbers(packed.order);
   const auto commands = out.list<stored::Command>(packed.others);
-  Content content =
-      out.finish(stored::CreateTicks(out.builder, checksums, order, columns, commands));
+  Content content = out.finish(stored::CreateTicks(out.builder, checksums, order, columns, commands,
+                                                   run.last_checksum_high));
   if (packed.columns.size() >= least_bytes_to_cut) {
     const std::size_t start = content.bytes.size() - columns.o + sizeof(flatbuffers::uoffset_t);
-    content.cuts = {start + packed.noise_offset};
+    content.cuts = {start + packed.aims_offset};
   }
   return content;
 }

@@ -46,8 +46,20 @@ std::span<const Command> Cursor::commands() const {
   return run_.ticks[taken_ticks_ - 1].commands;
 }
 
-std::uint64_t Cursor::checksum() const {
-  return taken_ticks_ == 0 ? keyframe().checksum : run_.ticks[taken_ticks_ - 1].checksum;
+std::uint32_t Cursor::short_checksum() const {
+  if (taken_ticks_ == 0) return static_cast<std::uint32_t>(keyframe().checksum);
+  return run_.ticks[taken_ticks_ - 1].short_checksum;
+}
+
+std::optional<std::uint64_t> Cursor::whole_checksum() const {
+  if (taken_ticks_ == 0) return keyframe().checksum;
+  if (taken_ticks_ == run_.ticks.size()) return run_.last_checksum();
+  return std::nullopt;
+}
+
+bool Cursor::has_checksum(std::uint64_t checksum) const {
+  const std::optional<std::uint64_t> whole = whole_checksum();
+  return whole ? checksum == *whole : static_cast<std::uint32_t>(checksum) == short_checksum();
 }
 
 SavedWorld Cursor::keyframe() const {
@@ -83,7 +95,7 @@ std::uint64_t final_checksum(const Recording& recording) {
   const Tick last = recording.outline().last_tick;
   Cursor cursor(recording, last);
   cursor.advance_to(last);
-  return cursor.checksum();
+  return cursor.whole_checksum().value();
 }
 
 }  // namespace sametick::replay

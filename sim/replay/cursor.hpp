@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "sim/replay/recording.hpp"
@@ -24,8 +25,12 @@ class Cursor {
 
   /// Those of this tick. None until the cursor has advanced.
   std::span<const Command> commands() const;
-  /// As it was recorded for this tick.
-  std::uint64_t checksum() const;
+  /// The low half of this tick's checksum.
+  std::uint32_t short_checksum() const;
+  /// A file has the whole checksum of each keyframe, and of the last tick of each block.
+  std::optional<std::uint64_t> whole_checksum() const;
+  /// Whether that is this tick's checksum, as far as the file has it.
+  bool has_checksum(std::uint64_t checksum) const;
 
   bool at_keyframe() const { return keyframe_block_.frame.tick == tick_; }
   /// The last that the cursor has reached.

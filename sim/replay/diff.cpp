@@ -72,7 +72,7 @@ Verdict diff(const Recording& first, const Recording& second, const MatchHost& h
   right.advance_to(start);
   for (;;) {
     const bool commands_differ = left.tick() != start && !same_commands(left, right);
-    if (commands_differ || left.checksum() != right.checksum()) {
+    if (commands_differ || left.short_checksum() != right.short_checksum()) {
       Divergence divergence = explain_parting(left, right, host);
       if (commands_differ) divergence.remarks.emplace_back("The commands of that tick differ.");
       return {std::max<std::int64_t>(0, left.tick() - start - 1), std::move(divergence)};

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/replay/aim_code.hpp"
 #include "sim/text/message.hpp"
 
 namespace sametick::replay {
@@ -15,18 +16,23 @@ constexpr unsigned aim_bit = 2;
 constexpr unsigned buttons_bit = 4;
 constexpr unsigned taps_bit = 8;
 
-enum Column : std::uint8_t { numbers, moves, buttons, taps, turns_high, turns_low, column_count };
+enum Column : std::uint8_t { numbers, moves, buttons, taps, column_count };
+
+struct LastInput {
+  Input input;
+  AimCode aim;
+};
 
 /// Each player's input before, within one block.
 class LastInputs {
  public:
-  Input& of(unsigned player) {
+  LastInput& of(unsigned player) {
     if (player >= inputs_.size()) inputs_.resize(player + 1);
     return inputs_[player];
   }
 
  private:
-  std::vector<Input> inputs_;
+  std::vector<LastInput> inputs_;
 };
 
 class ColumnWriter {
@@ -38,7 +44,7 @@ class ColumnWriter {
       skipped = number_in_column;
       add_pair(numbers, player);
     }
-    Input& last = last_.of(player);
+    auto& [last, aim] = last_.of(player);
     unsigned changed = 0;
     if (input.move_x != last.move_x || input.move_y != last.move_y) {
       changed |= move_bit;
@@ -47,10 +53,7 @@ class ColumnWriter {
     }
     if (input.aim_angle != last.aim_angle) {
       changed |= aim_bit;
-      const auto turn = static_cast<std::int16_t>(input.aim_angle - last.aim_angle);
-      const auto zigzag = static_cast<std::uint16_t>(turn * 2 ^ turn >> 15);
-      columns[turns_high].push_back(static_cast<std::uint8_t>(zigzag >> 8));
-      columns[turns_low].push_back(static_cast<std::uint8_t>(zigzag));
+      aim.write(input.aim_angle, aims);
     }
     if (input.buttons != last.buttons) {
       changed |= buttons_bit;
@@ -65,6 +68,7 @@ class ColumnWriter {
   }
 
   std::array<Bytes, column_count> columns;
+  BitWriter aims;
 
  private:
   void add_pair(Column column, unsigned value) {
@@ -87,30 +91,28 @@ class ColumnReader {
       if ((head & move_bit) != 0) sizes[moves] += 2;
       if ((head & buttons_bit) != 0) sizes[buttons] += 2;
       if ((head & taps_bit) != 0) sizes[taps] += 2;
-      if ((head & aim_bit) != 0) sizes[turns_low] = ++sizes[turns_high];
     }
     std::size_t total = 0;
     for (std::size_t column = 0; column < column_count; ++column) {
       next_[column] = total;
       total += sizes[column];
     }
-    if (total != columns.size()) fail("its columns do not fit its inputs");
+    if (total > columns.size()) fail("its columns are too short for its inputs");
+    aims_ = BitReader(columns.subspan(total));
   }
+
+  bool done() const { return aims_.in_last_byte(); }
 
   SetInput take(unsigned head, unsigned next_player) {
     const auto player = head >> 4 == number_in_column
                             ? take_pair(numbers)
                             : static_cast<std::uint16_t>(next_player + (head >> 4));
-    Input& input = last_.of(player);
+    auto& [input, aim] = last_.of(player);
     if ((head & move_bit) != 0) {
       input.move_x = static_cast<std::int8_t>(take_byte(moves));
       input.move_y = static_cast<std::int8_t>(take_byte(moves));
     }
-    if ((head & aim_bit) != 0) {
-      const unsigned zigzag = take_byte(turns_high) << 8 | take_byte(turns_low);
-      input.aim_angle =
-          static_cast<std::uint16_t>(input.aim_angle + (zigzag >> 1 ^ (0 - (zigzag & 1))));
-    }
+    if ((head & aim_bit) != 0) input.aim_angle = aim.read(aims_);
     if ((head & buttons_bit) != 0) input.buttons = take_pair(buttons);
     if ((head & taps_bit) != 0) input.taps = take_pair(taps);
     return {PlayerNumber{player}, input};
@@ -125,6 +127,7 @@ class ColumnReader {
 
   std::span<const std::uint8_t> bytes_;
   std::array<std::size_t, column_count> next_{};
+  BitReader aims_;
   LastInputs last_;
 };
 
@@ -147,10 +150,11 @@ InputColumns to_columns(std::span<const RecordedTick> ticks) {
     }
     packed.order.push_back(end_of_tick);
   }
-  for (const Bytes& column : writer.columns) {
-    packed.noise_offset = packed.columns.size();
+  for (const Bytes& column : writer.columns)
     packed.columns.insert(packed.columns.end(), column.begin(), column.end());
-  }
+  packed.aims_offset = packed.columns.size();
+  packed.columns.insert(packed.columns.end(), writer.aims.bytes().begin(),
+                        writer.aims.bytes().end());
   return packed;
 }
 
@@ -178,7 +182,8 @@ std::vector<RecordedTick> from_columns(std::span<const std::uint8_t> order,
       next_player = static_cast<unsigned>(input.player) + 1;
     }
   }
-  if (!commands.empty() || other != others.end()) fail("it has commands outside its ticks");
+  if (!commands.empty() || other != others.end() || !reader.done())
+    fail("it has commands outside its ticks");
   return ticks;
 }
 

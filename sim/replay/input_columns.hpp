@@ -16,17 +16,15 @@
 //
 // The columns follow one another, and `order` gives their lengths:
 //
-//   player numbers:2   moves (x, y)   buttons:2   taps:2   turns, high byte   turns, low byte
-//
-// A turn is the new aim less the old, modulo 65,536, zigzagged so that a small one is small.
+//   player numbers:2   moves (x, y)   buttons:2   taps:2   aims, as an AimCode
 
 namespace sametick::replay {
 
 struct InputColumns {
   Bytes order;
   Bytes columns;
-  /// Where in `columns` the last begins, whose bytes are all but random.
-  std::size_t noise_offset = 0;
+  /// Where in `columns` the aims begin, whose bytes are all but random.
+  std::size_t aims_offset = 0;
   /// The commands that are not input. They point into the ticks that were given.
   std::vector<const Command*> others;
 };

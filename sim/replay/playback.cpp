@@ -116,7 +116,7 @@ void Playback::start_from(Cursor cursor) {
 }
 
 void Playback::check_tick() {
-  if (!first_difference_ && world().checksum() != cursor_.checksum()) first_difference_ = tick();
+  if (!first_difference_ && !cursor_.has_checksum(world().checksum())) first_difference_ = tick();
 }
 
 }  // namespace sametick::replay

@@ -8,7 +8,7 @@
 namespace sametick::replay {
 namespace {
 
-constexpr std::int64_t least_keyframe_seconds = 5;
+constexpr std::int64_t least_keyframe_seconds = 8;
 constexpr std::int64_t most_keyframe_seconds = 60;
 /// Keeps the share of time that saving takes from growing with the world.
 constexpr std::int64_t saved_entities_per_second = 1000;
@@ -44,7 +44,7 @@ void Recorder::record(const Match& match, std::span<const Command> commands) {
   const World& world = match.world();
   add_maps(match);
   if (waiting_commands_ + commands.size() > TickRun::max_commands) flush();
-  waiting_.ticks.push_back({{commands.begin(), commands.end()}, world.checksum()});
+  waiting_.add(commands, world.checksum());
   waiting_commands_ += commands.size();
 
   if (world.tick() >= keyframe_due_) add_keyframe(match);

@@ -19,7 +19,7 @@ using ByteSink = std::function<void(std::span<const std::uint8_t> bytes)>;
 RecordSink encode_to(ByteSink sink);
 
 struct RecorderOptions {
-  /// The ticks between keyframes. With 0, five seconds, and more for a world of many thousands.
+  /// The ticks between keyframes. With 0, eight seconds, and more for a world of many thousands.
   std::uint32_t keyframe_ticks = 0;
   /// Whether ticks are given out within two thirds of a second, for a match that runs in real time.
   /// Otherwise they wait for the next keyframe, which packs them better.

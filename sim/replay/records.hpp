@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -32,8 +33,8 @@ struct Header {
 
 struct RecordedTick {
   std::vector<Command> commands;
-  /// Of the world after the tick.
-  std::uint64_t checksum = 0;
+  /// The low half of the world's checksum after the tick. Whole ones would be a sixth of a file.
+  std::uint32_t short_checksum = 0;
 
   friend bool operator==(const RecordedTick&, const RecordedTick&) = default;
 };
@@ -44,6 +45,15 @@ struct TickRun {
   static constexpr std::size_t max_commands = 1U << 18;
 
   std::vector<RecordedTick> ticks;
+  std::uint32_t last_checksum_high = 0;
+
+  void add(std::span<const Command> commands, std::uint64_t checksum) {
+    ticks.push_back({{commands.begin(), commands.end()}, static_cast<std::uint32_t>(checksum)});
+    last_checksum_high = static_cast<std::uint32_t>(checksum >> 32);
+  }
+  std::uint64_t last_checksum() const {
+    return std::uint64_t{last_checksum_high} << 32 | ticks.back().short_checksum;
+  }
 };
 
 struct Note {

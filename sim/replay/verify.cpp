@@ -126,7 +126,7 @@ class Verification {
       // Only a run can tell the events. Fields can still be held to the keyframes.
       if (!is_faithful && !options_.focus.events.empty())
         return verify(recording_, {.playback = {.host = options_.playback.host}}).divergence;
-      const bool may_differ = is_faithful && playback().world().checksum() != recorded.checksum();
+      const bool may_differ = is_faithful && !recorded.has_checksum(playback().world().checksum());
       if (!options_.focus.fields.empty() && (may_differ || recorded.at_keyframe())) {
         const std::vector<Difference> more = comparison.fields(
             recorded.at_keyframe() ? recorded.keyframe() : expected.playback.world().save(),

@@ -15,6 +15,7 @@ std::vector<Scene> all_scenes() {
   std::vector<Scene> scenes;
   add_swarm_scenes(scenes);
   add_update_loop_scenes(scenes);
+  add_recording_scenes(scenes);
   return scenes;
 }
 
@@ -54,7 +55,7 @@ int run(std::span<char*> arguments) {
   };
   std::vector<std::string> entries;
   for (const Scene& scene : chosen.empty() ? scenes : chosen) {
-    const Result result = measure(scene);
+    const Result result = scene.measure_itself ? scene.measure_itself() : measure(scene);
     fmt::print(row, result.scene, time(result.ours), spread(result.ours), time(result.theirs),
                spread(result.theirs),
                fmt::format("{:.2f}x", result.theirs.median_ns / result.ours.median_ns),

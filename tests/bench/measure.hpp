@@ -25,16 +25,6 @@ struct Peer {
   std::function<std::unique_ptr<Runner>()> make;
 };
 
-struct Scene {
-  std::string name;
-  std::function<std::unique_ptr<Runner>()> ours;
-  /// The fastest of these is the one that is reported.
-  std::vector<Peer> peers;
-  int warm_up_ticks = 60;
-  int ticks_per_round = 20;
-  int rounds = 15;
-};
-
 /// Thread CPU time per tick, over the rounds.
 struct Timing {
   double median_ns = 0;
@@ -47,6 +37,18 @@ struct Result {
   Timing ours;
   std::string peer;
   Timing theirs;
+};
+
+struct Scene {
+  std::string name;
+  std::function<std::unique_ptr<Runner>()> ours;
+  /// The fastest of these is the one that is reported.
+  std::vector<Peer> peers;
+  int warm_up_ticks = 60;
+  int ticks_per_round = 20;
+  int rounds = 15;
+  /// For a scene that is no race of ticks: measures it, in place of all the above.
+  std::function<Result()> measure_itself;
 };
 
 /// The sides take turns, a round each, so that a change in the machine's load falls on all alike.

@@ -6,5 +6,6 @@ namespace sametick::bench {
 
 void add_swarm_scenes(std::vector<Scene>& scenes);
 void add_update_loop_scenes(std::vector<Scene>& scenes);
+void add_recording_scenes(std::vector<Scene>& scenes);
 
 }  // namespace sametick::bench

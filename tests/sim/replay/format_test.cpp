@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "sim/replay/aim_code.hpp"
 #include "sim/replay/compression.hpp"
 #include "sim/replay/content.hpp"
 #include "sim/replay/cursor.hpp"
@@ -43,19 +44,24 @@ TEST(RecordingFormat, InputsBecomeExactlyTheseColumns) {
       {{Leave{}, input(300, {.taps = 0x0102}), input(3, {.aim_angle = 0x00ff, .buttons = 5})}}};
   const InputColumns packed = to_columns(ticks);
   EXPECT_EQ(packed.order, (Bytes{0x01, 0x26, 0xff, 0xff, 0xfe, 0xe8, 0xe2, 0xff}));
-  EXPECT_EQ(packed.columns, (Bytes{0x2c, 1, 3, 0, 127, 0xff, 5, 0, 2, 1, 2, 0, 2, 3}));
+  // The first aim: 256 + 32768 + 2^14, after one zero. The second: 1 + 2^7.
+  EXPECT_EQ(packed.columns, from_hex("2c010300"
+                                     "7fff"
+                                     "0500"
+                                     "0201"
+                                     "60804080"));
   EXPECT_EQ(from_columns(packed.order, packed.columns, {Leave{}}), ticks);
 }
 
 TEST(RecordingFormat, ABlockOfTicksThatVersionOneWroteStillReads) {
   const Bytes content = from_hex(
-      "100000000c001400040008000c0010000c0000004800000034000000380000000400000001000000"
-      "1000000000000a000c000000060008000a000000000001000400000003000000616e6e0003000000"
-      "fe14ff000200000001000000010000008877665544332211");
+      "1400000000000e001800040008000c00100014000e0000004c000000380000003c00000008000000"
+      "44332211010000001000000000000a000c000000060008000a000000000001000400000003000000"
+      "616e6e0003000000fe14ff0002000000010000000100000088776655");
   const std::vector<RecordedTick> ticks{
-      {{Join{PlayerNumber{1}, "ann"}, SetInput{PlayerNumber{1}, {.buttons = 1}}},
-       0x1122334455667788}};
+      {{Join{PlayerNumber{1}, "ann"}, SetInput{PlayerNumber{1}, {.buttons = 1}}}, 0x55667788}};
   EXPECT_EQ(read_ticks(content).ticks, ticks);
+  EXPECT_EQ(read_ticks(content).last_checksum(), 0x1122334455667788U);
 }
 
 TEST(RecordingFormat, EverySortOfRecordReadsBackAsItWasWritten) {
@@ -85,6 +91,22 @@ TEST(RecordingFormat, AnyCommandsInAnyOrderReadBackAsTheyWere) {
     const Bytes packed = compress(content.bytes, {}, content.cuts);
     ASSERT_TRUE(read_ticks(decompress(packed, {}, max_content_bytes)).ticks == run.ticks) << seed;
   }
+}
+
+TEST(RecordingFormat, AnAimThatTurnsSmoothlyTakesLessThanAByteAndAnyAimReadsBack) {
+  std::vector<std::uint16_t> aims;
+  for (int i = 0; i < 2000; ++i) aims.push_back(static_cast<std::uint16_t>(1 - 60 * i));
+  BitWriter out;
+  AimCode writer;
+  for (const std::uint16_t aim : aims) writer.write(aim, out);
+  EXPECT_LT(out.bytes().size(), aims.size());
+  // The largest errors, each while the code expects the smallest.
+  for (const int jump : {0, 0xffff, 0x8000, 0x7fff, 1, 0x8001, 0xfffe}) {
+    for (int i = 0; i < 20; ++i) writer.write(aims.emplace_back(jump), out);
+  }
+  BitReader in(out.bytes());
+  AimCode reader;
+  for (const std::uint16_t aim : aims) ASSERT_EQ(reader.read(in), aim);
 }
 
 TEST(RecordingFormat, NoFolderOfTheHostIsStored) {

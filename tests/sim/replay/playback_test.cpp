@@ -51,8 +51,10 @@ TEST(Playback, GivesEachTickAsTheMatchHadIt) {
 TEST(Playback, SeeksBothWaysAndRunsOnlyTheTicksSinceAKeyframe) {
   const Recording recording = duel_recording(900);
   std::vector<std::uint64_t> checksums;
-  for (Cursor cursor(recording); !cursor.at_end(); cursor.advance())
-    checksums.push_back(cursor.checksum());
+  for (Match match = duel_match(); checksums.size() < 900;) {
+    checksums.push_back(match.world().checksum());
+    match.step(duel_commands(match.world().tick() + 1));
+  }
   Playback playback(recording);
   std::mt19937 random(3);
   for (int i = 0; i < 40; ++i) {
@@ -60,7 +62,7 @@ TEST(Playback, SeeksBothWaysAndRunsOnlyTheTicksSinceAKeyframe) {
     int steps = 0;
     playback.seek({static_cast<std::int64_t>(tick)}, [&](Tick) { ++steps; });
     ASSERT_EQ(playback.world().checksum(), checksums[tick]) << tick;
-    ASSERT_LT(steps, 150);
+    ASSERT_LT(steps, 240);
   }
   playback.seek({5000});
   EXPECT_EQ(playback.world().checksum(), final_checksum(recording));
@@ -133,7 +135,7 @@ TEST(Recorder, ScriptsThatKeepStateMarkTheRecordingUnreliable) {
 
 TEST(Trim, AnyRangeVerifiesByItselfAndHasTheSameChecksums) {
   const Recording whole = duel_recording(600);
-  for (const auto& [first, last] : {std::pair(0, 1), {1, 149}, {150, 300}, {425, 431}, {77, 600}}) {
+  for (const auto& [first, last] : {std::pair(0, 1), {1, 239}, {240, 480}, {425, 431}, {77, 600}}) {
     const Recording part = trimmed(whole, first, last);
     EXPECT_EQ(part.outline().first_tick.count, first);
     EXPECT_TRUE(part.outline().complete);

@@ -55,7 +55,8 @@ ReadBack read_back(Bytes file, replay::OnDamage on_damage) {
     if (cursor.at_keyframe()) read.keyframes.push_back(cursor.keyframe());
     if (cursor.at_end()) break;
     cursor.advance();
-    read.ticks.push_back({{cursor.commands().begin(), cursor.commands().end()}, cursor.checksum()});
+    read.ticks.push_back(
+        {{cursor.commands().begin(), cursor.commands().end()}, cursor.short_checksum()});
   }
   for (const replay::Block& block : recording.map_blocks())
     read.maps.push_back(recording.map(block));
@@ -121,7 +122,7 @@ replay::TickRun random_run(std::uint64_t seed, std::size_t ticks) {
   std::mt19937_64 random(seed);
   replay::TickRun run{std::vector<replay::RecordedTick>(ticks)};
   for (replay::RecordedTick& tick : run.ticks) {
-    tick.checksum = random();
+    tick.short_checksum = static_cast<std::uint32_t>(random());
     for (std::uint64_t left = random() % 6; left > 0; --left)
       tick.commands.push_back(random_command(random));
   }
@@ -155,11 +156,11 @@ std::vector<replay::Record> sample_records() {
           sample_keyframe(100, 1),
           std::make_shared<const Map>(map),
           runs[0],
-          sample_keyframe(110, runs[0].ticks.back().checksum),
+          sample_keyframe(110, runs[0].last_checksum()),
           replay::Note{replay::Note::Type::unreliable, "game.lua keeps `count`"},
           runs[1],
           runs[2],
-          sample_keyframe(130, runs[2].ticks.back().checksum),
+          sample_keyframe(130, runs[2].last_checksum()),
           replay::End{}};
 }
 

@@ -81,11 +81,11 @@ TEST(Verify, AChangedEngineIsReportedAtItsTickWhenEveryTickHasAKeyframe) {
 }
 
 TEST(Verify, OnASparseFileAChangedEngineGivesTheExactTickAndTheFieldsAtTheNextKeyframe) {
-  const Recording recording = duel_recording(200, windy_duel(), {}, host_with_wind(0.5_fx));
+  const Recording recording = duel_recording(300, windy_duel(), {}, host_with_wind(0.5_fx));
   for (const auto& game : {std::optional<OpenedGame>(), std::optional(windy_duel())}) {
     const Verdict verdict = verify(recording, {.playback = {host_with_wind(0.25_fx), game}});
     EXPECT_EQ(verdict.ticks, 99);
-    EXPECT_THAT(told(verdict), ContainsRegex("^tick 100: the first difference\ntick 150: imp "));
+    EXPECT_THAT(told(verdict), ContainsRegex("^tick 100: the first difference\ntick 240: imp "));
     EXPECT_THAT(told(verdict), HasSubstr("Tick 100 has no keyframe, so the fields are those of"));
   }
 }
@@ -128,14 +128,14 @@ TEST(Verify, AScriptThatNeverEndsIsAFailureAtItsTick) {
 
 TEST(Verify, AKeyframeThatDoesNotFitItsCommandsIsADifference) {
   Match match = duel_match();
-  const Bytes file = edited(record_duel(match, 200), [](Frame& frame, Bytes& content) {
-    if (frame.type != BlockType::keyframe || frame.tick != Tick{150}) return;
+  const Bytes file = edited(record_duel(match, 300), [](Frame& frame, Bytes& content) {
+    if (frame.type != BlockType::keyframe || frame.tick != Tick{240}) return;
     SavedWorld world = saved_world_from_bytes(content);
     world.fields.push_back({"random.luck", 3});
     content = to_bytes(world);
   });
   EXPECT_THAT(told(verify(Recording(memory_source(file)))),
-              HasSubstr("tick 150: random.luck is unset, was 3\nThe keyframe does not fit"));
+              HasSubstr("tick 240: random.luck is unset, was 3\nThe keyframe does not fit"));
 }
 
 TEST(Focus, TuningThatLeavesTheChosenFieldsAndEventsAloneIsNoDifference) {
@@ -168,13 +168,13 @@ TEST(Focus, ANameThatMatchesNothingIsRefused) {
 }
 
 TEST(Focus, UnderAChangedEngineFieldsAreHeldToTheKeyframes) {
-  const Recording recording = duel_recording(200, windy_duel(), {}, host_with_wind(0.5_fx));
+  const Recording recording = duel_recording(300, windy_duel(), {}, host_with_wind(0.5_fx));
   const auto on = [&](const Focus& focus) {
     return told(verify(recording, {{host_with_wind(0.25_fx), windy_duel()}, focus}));
   };
   EXPECT_EQ(on({{"score"}}), "ok");
   EXPECT_THAT(on({{"imp.position"}}),
-              ContainsRegex("^tick 150: imp .*only keyframes were compared"));
+              ContainsRegex("^tick 240: imp .*only keyframes were compared"));
   EXPECT_THAT(on({.events = {"kill"}}), HasSubstr("tick 100: the first difference"));
 }
 
@@ -216,9 +216,9 @@ TEST(Diff, AShorterRecordingAgreesAsFarAsItGoes) {
 }
 
 TEST(Diff, RecordingsThatCannotBeRunHereAreComparedByKeyframes) {
-  EXPECT_THAT(told(diff(duel_recording(200, windy_duel(), {}, host_with_wind(0.5_fx)),
-                        duel_recording(200, windy_duel(), {}, host_with_wind(0.25_fx)))),
-              ContainsRegex("^tick 100: the first difference\ntick 150: imp [0-9]+: position"));
+  EXPECT_THAT(told(diff(duel_recording(300, windy_duel(), {}, host_with_wind(0.5_fx)),
+                        duel_recording(300, windy_duel(), {}, host_with_wind(0.25_fx)))),
+              ContainsRegex("^tick 100: the first difference\ntick 240: imp [0-9]+: position"));
 }
 
 }  // namespace
