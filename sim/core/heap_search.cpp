@@ -1,14 +1,22 @@
 // PairSearch for a world with a heap, where listing every overlap would take a time that grows with
 // the square of the heap. Each body looks only for its partners of lowest id, and stops there.
 
+#include <bit>
+
 #include "sim/core/pair_search.hpp"
 
 namespace sametick {
 namespace {
 
-/// Square cells, each listing in id order the bodies that reach into it.
+/// Square cells, each listing the bodies that reach into it: by group, and then in id order. A
+/// group is the movable, or the immovable, bodies of one kind, so that a body can pass over at once
+/// a heap that it cannot meet.
 class CellLists {
  public:
+  /// From the top, a listing holds its cell, its group and an index into the bodies.
+  static constexpr int group_shift = EntityId::slot_bits;
+  static constexpr int cell_shift = group_shift + std::bit_width(2 * Limits::kinds - 1);
+
   /// Cells are as small as they can be without listing the average body more than a few times.
   explicit CellLists(std::span<const SweptBody> bodies) {
     for (;; ++shift_) {
@@ -40,20 +48,30 @@ class CellLists {
   }
 
   /// The bodies must be in id order.
-  void fill(std::span<const SweptBody> bodies) {
+  void fill(std::span<const SweptBody> bodies, const EntityStore& store) {
     listings_.clear();
     for (std::size_t index = 0; index < bodies.size(); ++index) {
-      for_cells(bodies[index].bounds,
-                [&](std::uint64_t cell) { listings_.push_back(cell << 32 | index); });
+      const Slot slot = bodies[index].slot;
+      const std::uint64_t group =
+          2U * store.heads[slot].kind + (store.bodies[slot].type == BodyType::immovable ? 1 : 0);
+      for_cells(bodies[index].bounds, [&](std::uint64_t cell) {
+        listings_.push_back(cell << cell_shift | group << group_shift | index);
+      });
     }
     std::sort(listings_.begin(), listings_.end());
   }
 
-  /// Each has its cell in the upper half, and an index into the bodies in the lower.
   std::span<const std::uint64_t> listings() const { return listings_; }
-  std::span<const std::uint64_t> listings(std::uint64_t cell) const {
-    const auto first = std::lower_bound(listings_.begin(), listings_.end(), cell << 32);
-    return {first, std::lower_bound(first, listings_.end(), (cell + 1) << 32)};
+  static std::size_t index_of(std::uint64_t listing) { return listing & ((1U << group_shift) - 1); }
+
+  template <typename Visit>
+  void for_groups(std::uint64_t cell, Visit&& visit) const {
+    auto first = std::lower_bound(listings_.begin(), listings_.end(), cell << cell_shift);
+    while (first != listings_.end() && *first >> cell_shift == cell) {
+      const auto end =
+          std::lower_bound(first, listings_.end(), ((*first >> group_shift) + 1) << group_shift);
+      visit(std::span(std::exchange(first, end), end));
+    }
   }
 
  private:
@@ -72,12 +90,13 @@ class CellLists {
 void PairSearch::search_heaps(std::span<const SweptBody> awake) {
   constexpr std::size_t cap = Limits::contacts_per_body;
   CellLists cells(awake);
-  cells.fill(awake);
+  cells.fill(awake, store_);
 
   std::vector<Slot> sleepers;
   std::uint64_t last_cell = ~std::uint64_t{0};
   for (const std::uint64_t listing : cells.listings()) {
-    if (std::exchange(last_cell, listing >> 32) == listing >> 32) continue;
+    const std::uint64_t cell = listing >> CellLists::cell_shift;
+    if (std::exchange(last_cell, cell) == cell) continue;
     places_.search(cells.bounds_of(last_cell), true, [&](Slot slot) { sleepers.push_back(slot); });
   }
   std::vector<Slot> distinct;
@@ -90,8 +109,8 @@ void PairSearch::search_heaps(std::span<const SweptBody> awake) {
             [](const SweptBody& a, const SweptBody& b) { return a.slot < b.slot; });
   CellLists all_cells(bodies);
   CellLists awake_cells = all_cells;
-  all_cells.fill(bodies);
-  awake_cells.fill(awake);
+  all_cells.fill(bodies, store_);
+  awake_cells.fill(awake, store_);
 
   pairs_.clear();
   std::vector<Slot> lowest;
@@ -99,9 +118,10 @@ void PairSearch::search_heaps(std::span<const SweptBody> awake) {
   for (const SweptBody& body : bodies) {
     const bool asleep = store_.heads[body.slot].asleep;
     const std::span<const SweptBody> others = asleep ? awake : bodies;
-    const auto scan = [&](std::uint64_t cell) {
-      for (const std::uint64_t listing : (asleep ? awake_cells : all_cells).listings(cell)) {
-        const SweptBody& other = others[static_cast<std::uint32_t>(listing)];
+    const auto scan_group = [&](std::span<const std::uint64_t> group) {
+      if (!groups_may_meet(body.slot, others[CellLists::index_of(group.front())].slot)) return;
+      for (const std::uint64_t listing : group) {
+        const SweptBody& other = others[CellLists::index_of(listing)];
         if (found.size() == cap || (lowest.size() == cap && other.slot > lowest.back())) break;
         if (other.slot != body.slot && other.bounds.overlaps(body.bounds) &&
             may_meet(body.slot, other.slot))
@@ -109,6 +129,9 @@ void PairSearch::search_heaps(std::span<const SweptBody> awake) {
       }
       merge_into(lowest, found);
       lowest.resize(std::min(lowest.size(), cap));
+    };
+    const auto scan = [&](std::uint64_t cell) {
+      (asleep ? awake_cells : all_cells).for_groups(cell, scan_group);
     };
     // Its own cell is the likeliest to fill the list, which then cuts the other scans short.
     const std::uint64_t own = all_cells.cell_at((body.bounds.min_x + body.bounds.max_x) / 2,

@@ -44,12 +44,16 @@ std::span<const SlotPair> PairSearch::find(std::span<const SweptBody> awake, con
   return pairs_;
 }
 
-bool PairSearch::may_meet(Slot a, Slot b) const {
+bool PairSearch::groups_may_meet(Slot a, Slot b) const {
   const KindEntry& kind_a = store_.entry(a);
   const KindEntry& kind_b = store_.entry(b);
-  if ((kind_a.layer_bit & kind_b.mask) == 0 || (kind_b.layer_bit & kind_a.mask) == 0) return false;
-  if (store_.bodies[a].type == BodyType::immovable && store_.bodies[b].type == BodyType::immovable)
-    return false;
+  return (kind_a.layer_bit & kind_b.mask) != 0 && (kind_b.layer_bit & kind_a.mask) != 0 &&
+         (store_.bodies[a].type != BodyType::immovable ||
+          store_.bodies[b].type != BodyType::immovable);
+}
+
+bool PairSearch::may_meet(Slot a, Slot b) const {
+  if (!groups_may_meet(a, b)) return false;
   const auto ignores = [&](Slot projectile, Slot other) {
     if (!store_.bodies[projectile].ignores_owner) return false;
     const EntityId owner = store_.cold[projectile].owner;

@@ -37,6 +37,8 @@ class PairSearch {
   std::span<const SlotPair> find(std::span<const SweptBody> awake, const TileMap& map);
 
  private:
+  /// As far as their layers and body types say.
+  bool groups_may_meet(Slot a, Slot b) const;
   bool may_meet(Slot a, Slot b) const;
   std::optional<SweptBody> sleeper(Slot slot) const;
   /// Counts an overlap. Returns false once there are so many that the world must hold a heap.
