@@ -48,10 +48,10 @@ class Mischief {
     if (function_ == "join") {
       world_.control(call_.self, world_.spawn("walker", dice_.point(world_.map())));
     } else if (function_ == "echo") {
-      world_.send(call_.self, "echo", List{}, 0);
+      world_.send(call_.self, "echo", List(), 0);
     } else if (function_ == "poke") {
       const std::int64_t left = call_.arguments.empty() ? 0 : call_.arguments[0].integer();
-      if (left > 0) world_.send(anyone(), "poke", List{left - 1}, 0);
+      if (left > 0) world_.send(anyone(), "poke", {left - 1}, 0);
       if (dice_.one_in(2)) meddle(call_.self);
     } else if (dice_.one_in(function_ == "touch" ? 8 + scenario_.heap : 3)) {
       // Several deeds to one entity, since their order is where the rules are subtle.
@@ -124,8 +124,8 @@ class Mischief {
       case 0: world_.wake(id); break;
       case 1:
       case 2: world_.sleep(id); break;
-      case 3: world_.send(id, "poke", List{dice_.below(4), "text"}, ticks); break;
-      case 4: world_.send(id, dice_.one_in(40) ? "echo" : "poke", List{2}, 0); break;
+      case 3: world_.send(id, "poke", {dice_.below(4), "text"}, ticks); break;
+      case 4: world_.send(id, dice_.one_in(40) ? "echo" : "poke", {2}, 0); break;
       case 5: world_.start_timer(id, timer, 1 + 3 * ticks, dice_.one_in(6)); break;
       case 6: world_.stop_timer(id, timer); break;
       case 7: world_.set_thinker(id, {dice_.pick({"", "", "think", "ponder"}), ticks}); break;
