@@ -20,8 +20,8 @@ constexpr int strip_shift = 48;
 constexpr int column_shift = 32;
 
 /// Strips are four tiles high.
-std::uint64_t strip_of(std::int32_t y) { return static_cast<std::uint64_t>((y >> 18) + overhang); }
-std::uint64_t column_of(std::int32_t x) { return static_cast<std::uint64_t>((x >> 16) + overhang); }
+std::uint64_t strip_of(std::int32_t y) { return static_cast<std::uint32_t>((y >> 18) + overhang); }
+std::uint64_t column_of(std::int32_t x) { return static_cast<std::uint32_t>((x >> 16) + overhang); }
 std::int16_t eighths(std::int32_t raw) {
   return static_cast<std::int16_t>((raw >> 13) - 4 * TileMap::max_side);
 }
@@ -185,7 +185,9 @@ void PairSearch::sort_and_cap() {
   partner_counts_.resize(store_.heads.size());
   const auto has_room = [&](Slot slot) {
     std::uint8_t& count = partner_counts_[slot];
-    return count < Limits::contacts_per_body && ++count != 0;
+    if (count == Limits::contacts_per_body) return false;
+    ++count;
+    return true;
   };
   std::size_t kept = 0;
   for (const SlotPair pair : pairs_) {

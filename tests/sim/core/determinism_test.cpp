@@ -104,6 +104,7 @@ TEST(Determinism, ASaveLoadedIntoAFreshWorldAtEveryTickEqualsTheUnbrokenRun) {
 
 TEST(Determinism, WorldsInOneProcessShareNothingAndOnlyTheSeedTellsThemApart) {
   std::vector<World> worlds;
+  worlds.reserve(8);
   for (std::uint64_t i = 0; i < 8; ++i) worlds.push_back(full_scenario(i % 4).start());
   std::set<std::uint64_t> checksums;
   for (std::uint64_t tick = 0; tick < 30 * worlds.size(); ++tick)
@@ -152,6 +153,7 @@ TEST(Checksum, SeesEveryFieldAlteredAndEveryTwoValuesSwapped) {
       return true;
     };
     std::vector<SavedField*> fields;
+    fields.reserve(saved.fields.size());
     for (SavedField& field : saved.fields) fields.push_back(&field);
     for (SavedEntity& entity : saved.entities) {
       const FieldFiller filler(entity);

@@ -82,8 +82,8 @@ Agreement play_beside_reference(const Scenario& scenario, int ticks) {
   std::vector<Logged> engine_calls;
   std::vector<Logged> reference_calls;
   Rules rules = scenario.rules();
-  for (auto& [name, function] : rules.functions) {
-    function = [&, name = name, body = function](World& world, const Call& call) {
+  for (auto& entry : rules.functions) {
+    entry.second = [&, name = entry.first, body = entry.second](World& world, const Call& call) {
       engine_calls.emplace_back(name, call);
       body(world, call);
     };

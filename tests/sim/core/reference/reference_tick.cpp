@@ -1,6 +1,7 @@
 // The reference's tick, all but its contacts.
 
 #include <algorithm>
+#include <tuple>
 
 #include "tests/sim/core/reference/reference.hpp"
 
@@ -95,9 +96,8 @@ void Reference::think() {
   for (const Entity* entity : take_woken()) {
     if (entity->live()) call(entity->kind->on_wake, {entity->id});
   }
-  // By index, since thinkers spawn.
-  for (std::size_t slot = 0, count = slots_.size(); slot < count; ++slot) {
-    Entity& entity = slots_[slot];
+  // A span, since thinkers spawn.
+  for (Entity& entity : std::span(slots_)) {
     if (!entity.live() || entity.asleep || !entity.next_thought || *entity.next_thought > tick_)
       continue;
     // An inactive entity misses its turn, and a thinker that runs once waits for it.
@@ -159,8 +159,9 @@ void Reference::alert_watchers() {
 
 void Reference::tell(std::vector<Touch> touches) {
   std::erase_if(touches, [](const Touch& touch) { return !touch.begins; });
-  std::stable_sort(touches.begin(), touches.end(),
-                   [](const Touch& x, const Touch& y) { return x.moment < y.moment; });
+  std::sort(touches.begin(), touches.end(), [](const Touch& x, const Touch& y) {
+    return std::tie(x.moment, x.a->id, x.b->id) < std::tie(y.moment, y.a->id, y.b->id);
+  });
   for (const Touch& touch : touches) {
     for (Entity* entity : {touch.a, touch.b}) {
       entity->appeared = false;
@@ -177,8 +178,7 @@ void Reference::tell(std::vector<Touch> touches) {
     call(a.kind->on_touch, {a.id, b.id, touch.point_a});
     if (b.live()) call(b.kind->on_touch, {b.id, a.id, touch.point_b});
   }
-  for (std::size_t slot = 0, count = slots_.size(); slot < count; ++slot) {
-    const Entity& entity = slots_[slot];
+  for (const Entity& entity : std::span(slots_)) {
     if (!entity.wall || !still_there(entity)) continue;
     const List arguments{entity.wall->cell.middle(), entity.wall->normal};
     call(entity.kind->on_wall, {entity.id, {}, entity.motion.position, arguments});
