@@ -115,9 +115,9 @@ class Expectations::Run {
         sandbox_.renew_budget();
         lua_settop(sandbox_.lua(), 0);
         sandbox_.push_kept(due->second.function);
-        sandbox_.call(0, 1);
-        if (lua_isboolean(sandbox_.lua(), -1) && lua_toboolean(sandbox_.lua(), -1) == 0)
-          note(due->second, "it returned false");
+        sandbox_.call(0, LUA_MULTRET);
+        if (lua_gettop(sandbox_.lua()) > 0 && lua_toboolean(sandbox_.lua(), 1) == 0)
+          note(due->second, "it returned " + plain_text(sandbox_.lua(), 1));
       } catch (const std::runtime_error& error) {
         note(due->second, error.what());
       }
