@@ -5,5 +5,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(host)
 add_subdirectory(recording)
+add_subdirectory(room)
+add_subdirectory(serve)
 add_subdirectory(tools)
 add_subdirectory(program)

@@ -8,6 +8,7 @@
 
 #include "server/host/exit_status.hpp"
 #include "server/host/game_lookup.hpp"
+#include "server/serve/serve.hpp"
 #include "server/tools/check.hpp"
 #include "server/tools/new_game.hpp"
 #include "server/tools/replay_commands.hpp"
@@ -82,6 +83,39 @@ void add_keyframes(CLI::App& command, std::uint32_t& ticks, const std::string& u
                             "Ticks between keyframes; with 1, even a change to the engine is "
                             "explained at its own tick (default: " +
                                 usual + ")");
+}
+
+void add_serve(CLI::App& app, int& status) {
+  auto [command, options] = add_command(app, status, "serve", "Host a match over UDP", run_serve);
+  command.add_option("--listen", options.listen, "Where to listen (default :4747, every address)")
+      ->type_name("HOST:PORT");
+  command.add_option("--http", options.http, "Only `off`")->type_name("off");
+  command
+      .add_option("--data", options.data,
+                  "Where the server keeps its files (default ./sametick-data)")
+      ->type_name("DIR");
+  add_game(command, "--game", options.game.folder, "The game (default arena)");
+  add_match_flags(command, options.game);
+  command.get_option("--seed")->each(
+      [&given = options.seed_given](const std::string& /*seed*/) { given = true; });
+  add_number<std::uint32_t>(command, "--bots", options.bots, 0, Limits::most_players,
+                            "Bots, who give up their seats to people (default 0)");
+  CLI::Option* password =
+      command.add_option("--password", options.password, "What players must give to join");
+  command.add_option("--password-file", options.password_file, "Read the password from a file")
+      ->type_name("FILE")
+      ->excludes(password);
+  command.add_flag("--no-spectators", options.no_spectators, "Refuse spectators");
+  add_number<std::uint32_t>(command, "--grace", options.grace_s, 0, 86400,
+                            "Seconds for which a dropped player keeps the seat (default 30)");
+  add_number<std::uint32_t>(command, "--connections-per-address", options.connections_per_address,
+                            0, 65536,
+                            "The most from one address, or 0 for any number (default 32)");
+  command.add_flag("--watch", options.watch, "Start the match again when the game is edited");
+  command.add_option("--log-level", options.log_level, "debug, info (default), warning or error")
+      ->type_name("LEVEL");
+  command.add_flag("--json", options.json, "Once listening, print the address and key as JSON");
+  command.add_flag("--exit-with-stdin", options.exit_with_stdin, "Stop when standard input ends");
 }
 
 void add_simulate(CLI::App& app, int& status) {
@@ -211,6 +245,7 @@ int run_command_line(int argument_count, const char* const* arguments) {
   app.set_version_flag("--version", "sametick-server " SAMETICK_VERSION);
   app.require_subcommand(0, 1);
   int status = exit_status::bad_input;
+  add_serve(app, status);
   add_simulate(app, status);
   add_check(app, status);
   add_replay(app, status);

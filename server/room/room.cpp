@@ -1,0 +1,316 @@
+#include "server/room/room.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/text/suggest.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::server {
+namespace {
+
+using net::CloseCode;
+
+/// A player who has been silent for so long stops, instead of walking on until the timeout.
+constexpr net::Duration input_patience = std::chrono::milliseconds(1500);
+constexpr int hidden_state_interval_s = 5;
+
+List fitted_arguments(const Rules& rules, const replication::Chosen& chosen) {
+  std::vector<std::string> known;
+  for (const Choice& choice : rules.choices) {
+    if (choice.name == chosen.choice) return conform(chosen.arguments, choice);
+    known.push_back(choice.name.str());
+  }
+  throw Error(fmt::format("there is no choice {}{}", quote(chosen.choice.view()),
+                          suggest(chosen.choice.view(), known)));
+}
+
+Log prefixed(const Log& log, const std::string& room) {
+  return [log, room](LogLevel level, const std::string& line) {
+    log(level, fmt::format("room {}: {}", room, line));
+  };
+}
+
+}  // namespace
+
+Room::Room(net::Time now, Match match, const RoomSettings& settings, const Log& log,
+           RoomObserver observer)
+    : settings_(settings),
+      log_(prefixed(log, settings.name)),
+      door_log_(log_, net::Rate::per_second(10, 100)),
+      fault_log_(log_, net::Rate::per_minute(12, 20)),
+      overload_log_(log_, net::Rate::per_minute(6, 1)),
+      observer_(std::move(observer)),
+      match_(std::make_unique<Match>(std::move(match))),
+      gathering_(settings.name, match_->world(), match_->presentation(), settings.gathering, log_),
+      guesses_(settings.guesses) {
+  begin_match(now);
+}
+
+// ---- The tick
+
+void Room::advance(net::Time now, const SendDatagram& send) {
+  if (now < deadline()) return;
+  if (const net::Duration behind = now - deadline(); behind > settings_.max_catch_up) {
+    if (!ending_) {
+      const double seconds = net::seconds_in(behind);
+      statistics_.ticks_lost +=
+          static_cast<std::uint64_t>(seconds * match_->world().rules().tick_rate);
+      overload_log_.write(now, LogLevel::warning,
+                          fmt::format("fell {:.2f} s behind, and goes on from here", seconds));
+    }
+    paced_from_ += behind;
+  }
+  ++paced_ticks_;
+  if (!ending_) tick(now, send);
+  if (ending_) {
+    gathering_.take_departures();
+    gathering_.send_due(now, send);
+  }
+}
+
+void Room::tick(net::Time now, const SendDatagram& send) {
+  commands_.clear();
+  // A player may join, choose and leave between two ticks, and the commands keep that order.
+  seats_.take_commands(commands_);
+  gather_choices(now);
+  see_off_departures(now);
+  seats_.keep_bots(settings_.bots);
+  seats_.take_commands(commands_);
+  gather_inputs(now);
+
+  const Report* report = nullptr;
+  try {
+    report = &match_->step(commands_);
+  } catch (const std::exception& error) {
+    fail(now, error.what());
+    return;
+  }
+  ++statistics_.ticks;
+  if (observer_.on_step) observer_.on_step(*match_, commands_, *report);
+  report_problems(now, *report);
+  check_joins();
+
+  gathering_.broadcast().update(*report);
+  gathering_.send_frame(now, send);
+}
+
+void Room::see_off_departures(net::Time now) {
+  for (const auto& [id, name, player, ending] : gathering_.take_departures()) {
+    Seats::Seat* seat = player ? seats_.at(*player) : nullptr;
+    const bool seated = seat != nullptr && seat->connection == id;
+    const bool left = ending.by_peer && ending.reason.code == CloseCode::left;
+    if (seated && left) {
+      seats_.remove(*player);
+    } else if (seated) {
+      seat->connection.reset();
+      seat->kept_until = now + settings_.grace;
+    }
+    door_log_.write(now, LogLevel::info,
+                    left ? fmt::format("{} left", name)
+                         : fmt::format("{} is gone: {}", name, net::describe(ending.reason)));
+  }
+  for (const std::string& name : seats_.remove_absent(now))
+    door_log_.write(now, LogLevel::info, fmt::format("{} did not come back, and left", name));
+}
+
+void Room::gather_choices(net::Time now) {
+  for (const Gathering::Request& request : gathering_.take_requests()) {
+    Gathering::Guest* guest = gathering_.find(request.from);
+    const auto* chosen = std::get_if<replication::Chosen>(&request.message);
+    if (guest == nullptr || chosen == nullptr) continue;
+    try {
+      if (!guest->player) throw Error("a spectator makes no choices");
+      const Seats::Seat* seat = seats_.at(*guest->player);
+      if (seat == nullptr || seat->identity != guest->identity.text()) continue;
+      commands_.emplace_back(Choose{*guest->player, chosen->choice,
+                                    fitted_arguments(match_->world().rules(), *chosen)});
+    } catch (const Error& error) {
+      Gathering::tell(now, *guest, error.what());
+    }
+  }
+  std::move(operations_.begin(), operations_.end(), std::back_inserter(commands_));
+  operations_.clear();
+}
+
+void Room::gather_inputs(net::Time now) {
+  const Tick next = match_->world().tick() + 1;
+  seats_.for_each([&](PlayerNumber number, Seats::Seat& seat) {
+    if (seat.bot) return;
+    Input input;
+    if (Gathering::Guest* guest = seat.connection ? gathering_.find(*seat.connection) : nullptr) {
+      input = guest->viewer.take_input(next);
+      if (now - guest->connection.last_received_at() > input_patience) input = {.taps = input.taps};
+    }
+    if (input == seat.input) return;
+    commands_.emplace_back(SetInput{number, input});
+    seat.input = input;
+    seat.input.taps = 0;
+  });
+}
+
+void Room::check_joins() {
+  for (const Command& command : commands_) {
+    const Join* join = std::get_if<Join>(&command);
+    const Seats::Seat* seat = join != nullptr ? seats_.at(join->player) : nullptr;
+    if (seat == nullptr || seat->bot || match_->world().seat(join->player)) continue;
+    if (Gathering::Guest* guest = seat->connection ? gathering_.find(*seat->connection) : nullptr)
+      guest->connection.close({CloseCode::full, "its world has no place for another player"});
+    seats_.remove(join->player);
+  }
+}
+
+void Room::report_problems(net::Time now, const Report& report) {
+  statistics_.script_faults += report.faults.size();
+  for (const Fault& fault : report.faults)
+    fault_log_.write(now, LogLevel::error, printable(describe(fault, report.tick)));
+
+  const std::int64_t interval = hidden_state_interval_s * match_->world().rules().tick_rate;
+  if (hidden_state_found_ || report.tick.count % interval != 0) return;
+  if (const std::optional<std::string> finding = match_->find_hidden_state()) {
+    hidden_state_found_ = true;
+    log_(LogLevel::warning, printable(*finding) + "; a recording of this match may not verify");
+    if (observer_.on_hidden_state) observer_.on_hidden_state(*finding);
+  }
+}
+
+net::Time Room::due_at(std::int64_t ticks) const {
+  const int rate = match_->world().rules().tick_rate;
+  constexpr net::Duration second = std::chrono::seconds(1);
+  return paced_from_ + ticks / rate * second + ticks % rate * second / rate;
+}
+
+net::Time Room::deadline() const { return finished() ? net::never : due_at(paced_ticks_ + 1); }
+
+std::optional<net::Drop> Room::handle_datagram(net::Time now, net::ConnectionId id,
+                                               const net::Datagram& datagram) {
+  const double since_tick =
+      net::seconds_in(now - due_at(paced_ticks_)) * match_->world().rules().tick_rate;
+  return gathering_.handle_datagram(now, id, datagram, since_tick);
+}
+
+// ---- The door
+
+std::optional<net::CloseReason> Room::admit(net::Time now, Entrant& entrant) {
+  std::optional<net::CloseReason> refusal = check_entrant(now, entrant);
+  if (!refusal) refusal = seat_entrant(now, entrant);
+  if (refusal) {
+    door_log_.write(now, LogLevel::info,
+                    fmt::format("refused {} from {}: {}", entrant.request.name,
+                                entrant.address.text(), net::describe(*refusal)));
+  }
+  return refusal;
+}
+
+std::optional<net::CloseReason> Room::check_entrant(net::Time now, const Entrant& entrant) {
+  if (ending_) return ending_;
+  if (bans_.contains(entrant.identity)) return {{CloseCode::banned}};
+  if (settings_.password.empty()) return std::nullopt;
+  const std::string& given = entrant.request.password;
+  if (given.empty()) return {{CloseCode::wrong_password, "this room needs one"}};
+  const net::Address origin = entrant.address.origin();
+  if (!guesses_.allows(now, origin))
+    return {{CloseCode::too_many_guesses, "try again in a minute"}};
+  if (net::secrets_equal(given, settings_.password)) return std::nullopt;
+  guesses_.take(now, origin);
+  return {{CloseCode::wrong_password}};
+}
+
+std::optional<net::CloseReason> Room::seat_entrant(net::Time now, Entrant& entrant) {
+  const std::string identity = entrant.identity.text();
+  std::string name = entrant.request.name;
+  std::optional<PlayerNumber> number =
+      entrant.request.spectate ? std::nullopt : seats_.find(identity, name);
+  const char* verb = number ? "is back" : entrant.request.spectate ? "is watching" : "joined";
+  if (draining_ && !number) return {{CloseCode::draining}};
+
+  if (entrant.request.spectate) {
+    if (settings_.max_spectators == 0) return {{CloseCode::spectators_off}};
+    if (gathering_.spectators() >= settings_.max_spectators)
+      return {{CloseCode::full, fmt::format("it takes {} spectators", settings_.max_spectators)}};
+  } else {
+    if (!number) number = seats_.add_person(identity, name);
+    if (!number)
+      return {{CloseCode::full, fmt::format("it takes {} players", match_->setup().max_players)}};
+    Seats::Seat& seat = *seats_.at(*number);
+    if (Gathering::Guest* old = seat.connection ? gathering_.find(*seat.connection) : nullptr)
+      old->connection.close({CloseCode::replaced});
+    seat.connection = entrant.connection.id();
+    seat.kept_until = net::never;
+    name = seat.name;
+  }
+  door_log_.write(
+      now, LogLevel::info,
+      fmt::format("{} {}, from {} with id {}", name, verb, entrant.address.text(), identity));
+  gathering_.admit(entrant, std::move(name), number);
+  return std::nullopt;
+}
+
+void Room::kick(const net::Identity& identity, const net::CloseReason& reason) {
+  gathering_.for_each([&](Gathering::Guest& guest) {
+    if (guest.identity == identity) guest.connection.close(reason);
+  });
+  const std::string text = identity.text();
+  seats_.for_each([&](PlayerNumber number, const Seats::Seat& seat) {
+    if (seat.identity == text) seats_.remove(number);
+  });
+}
+
+void Room::ban(const net::Identity& identity) {
+  bans_.insert(identity);
+  kick(identity, {CloseCode::banned});
+}
+
+shown::Room Room::listing() const {
+  const World& world = match_->world();
+  const auto count = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
+  return {.name = settings_.name,
+          .game = match_->presentation().title,
+          .map = shown::display(world.get(world.match(), "map")),
+          .players = count(seats_.people()),
+          .bots = count(seats_.bots()),
+          .spectators = count(gathering_.spectators()),
+          .max_players = match_->setup().max_players,
+          .needs_password = !settings_.password.empty()};
+}
+
+// ---- Beginnings and ends
+
+void Room::begin_match(net::Time now) {
+  seats_.adopt(match_->world(), match_->setup().max_players, now + settings_.grace);
+  gathering_.for_each([&](Gathering::Guest& guest) {
+    if (guest.player && seats_.at(*guest.player) == nullptr)
+      guest.connection.close({CloseCode::full, "the new match has fewer seats"});
+  });
+  paced_from_ = now;
+  paced_ticks_ = 0;
+  hidden_state_found_ = false;
+  if (observer_.on_match) observer_.on_match(*match_);
+}
+
+void Room::replace_match(net::Time now, Match match) {
+  if (failed()) ending_.reset();
+  const std::unique_ptr<Match> old =
+      std::exchange(match_, std::make_unique<Match>(std::move(match)));
+  gathering_.broadcast().restart(match_->world(), match_->presentation());
+  gathering_.take_requests();
+  operations_.clear();
+  begin_match(now);
+}
+
+void Room::close(net::Time /*now*/, const net::CloseReason& reason) {
+  if (!ending_) ending_ = reason;
+  gathering_.close_all(reason);
+}
+
+void Room::fail(net::Time now, const std::string& reason) {
+  log_(LogLevel::error, "the match cannot go on: " + printable(reason));
+  close(now, {CloseCode::room_failed, "its game failed, and the server's log says how"});
+  seats_.for_each([&](PlayerNumber /*number*/, Seats::Seat& seat) {
+    if (std::exchange(seat.connection, std::nullopt)) seat.kept_until = now + settings_.grace;
+  });
+  if (observer_.on_failure) observer_.on_failure(reason);
+}
+
+}  // namespace sametick::server

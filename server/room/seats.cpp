@@ -1,0 +1,140 @@
+#include "server/room/seats.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "server/host/script_host.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::server {
+namespace {
+
+std::size_t index_of(PlayerNumber number) { return static_cast<std::size_t>(number); }
+
+/// The name cut short enough for the suffix to fit.
+std::string with_suffix(const std::string& name, std::string_view suffix) {
+  return std::string(first_characters(name, Limits::player_name_characters - suffix.size()))
+      .append(suffix);
+}
+
+/// Whether a player who asked for one name may have been given the other.
+bool is_numbered(const std::string& asked, const std::string& given) {
+  constexpr std::size_t longest_suffix = 6;
+  const std::size_t mark = given.rfind(" #");
+  return mark != std::string::npos && given.size() - mark <= longest_suffix &&
+         given == with_suffix(asked, std::string_view(given).substr(mark));
+}
+
+}  // namespace
+
+void Seats::adopt(const World& world, std::size_t capacity, net::Time kept_until) {
+  std::vector<std::optional<Seat>> before = std::exchange(seats_, {});
+  before.resize(capacity);
+  seats_.resize(capacity);
+  taken_ = bots_ = 0;
+  commands_.clear();
+  for (const EntityId seat : world.seats()) {
+    const Player& player = world.player(seat);
+    if (index_of(player.number) >= capacity || before[index_of(player.number)]) {
+      commands_.emplace_back(Leave{player.number});
+      continue;
+    }
+    put(player.number, {player.name, player.identity, player.bot, std::nullopt,
+                        player.bot ? net::never : kept_until, world.input(seat).held});
+  }
+  for (std::size_t index = 0; index < capacity; ++index) {
+    if (!before[index]) continue;
+    Seat& seat = *before[index];
+    const auto number = static_cast<PlayerNumber>(index);
+    seat.input = {};
+    commands_.emplace_back(Join{number, seat.name, seat.identity, seat.bot});
+    put(number, std::move(seat));
+  }
+}
+
+Seats::Seat* Seats::at(PlayerNumber number) {
+  const std::size_t index = index_of(number);
+  return index < seats_.size() && seats_[index] ? &*seats_[index] : nullptr;
+}
+
+std::optional<PlayerNumber> Seats::find(const std::string& identity,
+                                        const std::string& name) const {
+  std::optional<PlayerNumber> numbered;
+  for (std::size_t index = 0; index < seats_.size(); ++index) {
+    const std::optional<Seat>& seat = seats_[index];
+    if (!seat || seat->bot || seat->identity != identity) continue;
+    if (seat->name == name) return static_cast<PlayerNumber>(index);
+    if (is_numbered(name, seat->name)) numbered = static_cast<PlayerNumber>(index);
+  }
+  return numbered;
+}
+
+std::optional<PlayerNumber> Seats::free_number() const {
+  const auto found = std::find(seats_.begin(), seats_.end(), std::nullopt);
+  if (found == seats_.end()) return std::nullopt;
+  return static_cast<PlayerNumber>(found - seats_.begin());
+}
+
+std::optional<PlayerNumber> Seats::last_bot() const {
+  for (std::size_t index = seats_.size(); index-- > 0;) {
+    if (seats_[index] && seats_[index]->bot) return static_cast<PlayerNumber>(index);
+  }
+  return std::nullopt;
+}
+
+std::optional<PlayerNumber> Seats::add_person(const std::string& identity,
+                                              const std::string& name) {
+  if (taken_ == seats_.size() && bots_ > 0) remove(*last_bot());
+  const std::optional<PlayerNumber> number = free_number();
+  if (!number) return std::nullopt;
+
+  std::set<std::string_view> names;
+  for_each([&](PlayerNumber /*number*/, const Seat& seat) { names.insert(seat.name); });
+  std::string given = name;
+  for (int count = 2; names.contains(given); ++count)
+    given = with_suffix(name, " #" + std::to_string(count));
+  commands_.emplace_back(Join{*number, given, identity});
+  put(*number, {std::move(given), identity});
+  return number;
+}
+
+void Seats::put(PlayerNumber number, Seat seat) {
+  ++taken_;
+  if (seat.bot) ++bots_;
+  seats_[index_of(number)] = std::move(seat);
+}
+
+void Seats::remove(PlayerNumber number) {
+  --taken_;
+  if (at(number)->bot) --bots_;
+  seats_[index_of(number)].reset();
+  commands_.emplace_back(Leave{number});
+}
+
+void Seats::keep_bots(std::size_t count) {
+  while (bots_ > count) remove(*last_bot());
+  for (std::size_t joins = 0;
+       bots_ < count && taken_ < seats_.size() && joins < max_bot_joins_per_tick; ++joins) {
+    const Join join = bot_join(*free_number());
+    put(join.player, {join.name, join.identity, true});
+    commands_.emplace_back(join);
+  }
+}
+
+std::vector<std::string> Seats::remove_absent(net::Time now) {
+  std::vector<std::string> names;
+  for_each([&](PlayerNumber number, const Seat& seat) {
+    if (now < seat.kept_until) return;
+    names.push_back(seat.name);
+    remove(number);
+  });
+  return names;
+}
+
+void Seats::take_commands(std::vector<Command>& commands) {
+  std::move(commands_.begin(), commands_.end(), std::back_inserter(commands));
+  commands_.clear();
+}
+
+}  // namespace sametick::server

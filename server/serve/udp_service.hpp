@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "protocol/udp/event_loop.hpp"
+#include "protocol/udp/socket.hpp"
+#include "server/room/server.hpp"
+
+namespace sametick::server {
+
+/// Runs a Server on a socket and the real clock.
+///
+/// A quiet socket wakes it for each datagram. A busy one is drained from a timer instead, which
+/// takes half the processor time.
+class UdpService {
+ public:
+  /// All three must outlive this. `on_turn` is called after each turn of work.
+  UdpService(net::EventLoop& loop, const net::UdpSocket& socket, Server& server,
+             std::function<void()> on_turn);
+
+  /// After a call to the server or a room that may have brought its deadline forward.
+  void wake() { timer_.set(net::Time{}); }
+
+ private:
+  void turn();
+  void watch_socket(bool watch);
+
+  net::EventLoop& loop_;
+  const net::UdpSocket& socket_;
+  Server& server_;
+  std::function<void()> on_turn_;
+  std::vector<net::Datagram> received_;
+  net::SendBatch outgoing_;
+  SendDatagram send_;
+  net::Timer timer_;
+  net::EventLoop::Subscription readable_;
+  net::Duration drain_interval_;
+  net::Time counted_from_;
+  std::size_t datagrams_counted_ = 0;
+};
+
+/// Asks a server to stop on SIGINT and SIGTERM and, if wanted, when standard input ends: a parent
+/// that holds a pipe to it then cannot be outlived.
+class StopRequests {
+ public:
+  StopRequests(net::EventLoop& loop, bool with_stdin,
+               const std::function<void(const std::string& why)>& stop);
+
+ private:
+  net::EventLoop::Subscription signals_;
+  net::EventLoop::Subscription stdin_;
+};
+
+/// One line of JSON on standard output, for a program that has started a server on port 0:
+/// `{"address":"127.0.0.1:4747","port":4747,"key":"..."}`. The address is one to connect to from
+/// this machine.
+void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key);
+
+}  // namespace sametick::server
