@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <sametick/sim/error.hpp>
+
 #include "protocol/replication/server_messages.hpp"
 #include "sim/text/suggest.hpp"
 #include "sim/text/utf8.hpp"
