@@ -7,3 +7,13 @@ files["**/tests/**/*.lua"].read_globals = {
   "choose", "events", "expect", "input", "join", "leave", "scenario", "step", "wait", "wait_for",
 }
 files["**/tests/**/*.expect.lua"].read_globals = { "compare", "expectation" }
+
+-- Annotations define the API's globals, with functions that have no bodies.
+files["games/annotations"] = {
+  globals = {
+    "choose", "events", "expect", "game", "input", "join", "leave", "scenario", "step", "vec",
+    "wait", "wait_for", "world",
+  },
+  unused = false,
+  unused_args = false,
+}

@@ -32,9 +32,12 @@ add_subdirectory(support)
 add_subdirectory(sim/text)
 add_subdirectory(sim/core)
 add_subdirectory(sim/content)
+add_subdirectory(sim/script)
+add_subdirectory(games)
 add_subdirectory(sim/replay)
 
 add_subdirectory(protocol)
 add_subdirectory(server/recording)
+add_subdirectory(server/tools)
 
 add_subdirectory(fuzz)

@@ -23,9 +23,6 @@ struct Declaration {
   std::string place;
 };
 
-/// Every function of `game`, as `game.kind`.
-std::vector<std::string> game_api_names();
-
 /// Makes the table that `game.settings` returns, on top of the stack. Takes out of `overrides`
 /// those that it uses, and adds the names of its settings to `known`.
 void push_settings(lua_State* lua, const Datum& table,

@@ -52,11 +52,7 @@ bool set_has(std::string_view set, char byte) {
 
 std::optional<std::size_t> Pattern::match_at(std::size_t start) {
   count_ = 0;
-  const End end = match(start, 0, 0);
-  for (const Capture& capture : captures()) {
-    if (end && capture.open) fail("the pattern has an unfinished capture");
-  }
-  return end;
+  return match(start, 0, 0);
 }
 
 std::string_view Pattern::set_at(std::size_t item) const {

@@ -17,6 +17,13 @@ constexpr int instructions_per_hook = 256;
 constexpr std::uint64_t work_per_call = 10;
 constexpr std::uint64_t work_per_error = 2000;
 constexpr std::size_t bytes_per_work = 16;
+constexpr std::string_view endless_recursion =
+    "stack overflow: is there a recursion that never ends?";
+
+std::string out_of_memory() {
+  return join_text("the scripts need more than the limit of ", ScriptLimits::heap_bytes >> 20,
+                   " MiB of memory");
+}
 
 bool starts_with_place(std::string_view message) {
   const std::size_t end = message.find(".lua:");
@@ -112,6 +119,10 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
 int Sandbox::count_instructions(lua_State* lua) {
   Sandbox& sandbox = of(lua);
   sandbox.charge(instructions_per_hook);
+  // Finding the depth takes a walk down the stack, so it is done only when the count wraps.
+  lua_Debug frame{};
+  if (++sandbox.hook_count_ == 0 && lua_getstack(lua, ScriptLimits::call_depth, &frame) != 0)
+    sandbox.overrun(endless_recursion);
   if (!sandbox.services_.cpu_time_ms) return 0;
   const std::int64_t now_ms = sandbox.services_.cpu_time_ms();
   if (sandbox.started_ms_ < 0) sandbox.started_ms_ = now_ms;
@@ -131,9 +142,7 @@ int Sandbox::run_native(Native function, bool unwinds) noexcept {
     if (heap_bytes_ > ScriptLimits::heap_bytes) {
       charge(heap_bytes_ / bytes_per_work);
       lua_gc(lua_, LUA_GCCOLLECT);
-      if (heap_bytes_ > ScriptLimits::heap_bytes)
-        overrun(join_text("the scripts need more than the limit of ",
-                          ScriptLimits::heap_bytes >> 20, " MiB of memory"));
+      if (heap_bytes_ > ScriptLimits::heap_bytes) overrun(out_of_memory());
     }
     const std::uint64_t world_work = metered_ != nullptr ? metered_->work() : 0;
     const int pushed = function(lua_);
@@ -157,16 +166,14 @@ bool Sandbox::is_fatal(int status) {
   if (fatal_) return true;
   const std::string_view message = lua_type(lua_, -1) == LUA_TSTRING ? text_of(lua_, -1) : "";
   if (status == LUA_ERRMEM) {
-    set_fatal(where(), string_refused_
-                           ? join_text("a string is longer than the limit of ",
-                                       ScriptLimits::string_bytes >> 20, " MiB")
-                           : join_text("the scripts need more than the limit of ",
-                                       ScriptLimits::heap_bytes >> 20, " MiB of memory"));
+    set_fatal(where(), string_refused_ ? join_text("a string is longer than the limit of ",
+                                                   ScriptLimits::string_bytes >> 20, " MiB")
+                                       : out_of_memory());
   } else if (status == LUA_ERRERR || message.find("stack overflow") != std::string_view::npos) {
     // How deep Lua lets calls go differs between its builds, so a script may not see where it ends.
     set_fatal(
         starts_with_place(message) ? std::string(message.substr(0, message.find(": "))) : where(),
-        "stack overflow: is there a recursion that never ends?");
+        endless_recursion);
   }
   return fatal_ != nullptr;
 }

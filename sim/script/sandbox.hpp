@@ -23,6 +23,7 @@ struct ScriptLimits {
   /// For loading, and for each tick. A unit is one Lua instruction, or as much of other work.
   static constexpr std::int64_t work = 40'000'000;
   static constexpr std::int64_t cpu_time_ms = 500;
+  static constexpr int call_depth = 100'000;
   static constexpr int printed_lines = 100;
   static constexpr std::size_t printed_characters = 1000;
 };
@@ -124,6 +125,7 @@ class Sandbox {
   /// Negative until the clock is first read under this budget.
   std::int64_t started_ms_ = -1;
   int lines_left_ = ScriptLimits::printed_lines;
+  std::uint8_t hook_count_ = 0;
   bool lua_running_ = false;
   bool sealed_ = false;
   bool string_refused_ = false;

@@ -36,7 +36,4 @@ class ScenarioFile {
   std::vector<std::string> names_;
 };
 
-/// Every function that only scenarios have.
-std::vector<std::string> scenario_api_names();
-
 }  // namespace sametick

@@ -2,6 +2,7 @@
 
 #include <sametick/sim/world.hpp>
 
+#include "sim/script/api_names.hpp"
 #include "sim/script/datum.hpp"
 #include "sim/script/game.hpp"
 #include "sim/script/sandbox.hpp"
@@ -25,11 +26,6 @@ void open_vec_api(Sandbox& sandbox);
 void open_entity_api(Sandbox& sandbox);
 void open_part_api(Sandbox& sandbox);
 
-/// Every name of the API that open_world_api() gives, as `world.spawn`, `Entity.position` or
-/// `Vec.x`.
-std::vector<std::string> world_api_names();
-std::vector<std::string> vec_api_names();
-std::vector<std::string> entity_api_names();
 /// Whether an entity of any kind, or a player, has a field or method that a state would collide
 /// with.
 bool is_entity_member(std::string_view name, bool of_player);

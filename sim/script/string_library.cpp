@@ -35,6 +35,7 @@ bool take_anchor(std::string_view& pattern) {
 }
 
 void push_capture(lua_State* lua, std::string_view subject, const Pattern::Capture& capture) {
+  if (capture.open) fail("the pattern has an unfinished capture");
   if (capture.position) {
     lua_pushinteger(lua, static_cast<lua_Integer>(capture.start) + 1);
   } else {

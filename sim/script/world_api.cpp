@@ -320,8 +320,8 @@ void open_world_api(Sandbox& sandbox) {
 }
 
 std::vector<std::string> world_api_names() {
-  std::vector<std::string> names = entity_api_names();
-  for (std::string& name : vec_api_names()) names.push_back(std::move(name));
+  std::vector<std::string> names;
+  names.reserve(world_functions.size() + world_fields.size());
   for (const NativeEntry& entry : world_functions) names.push_back(join_text("world.", entry.name));
   for (const std::string_view field : world_fields) names.push_back(join_text("world.", field));
   return names;
