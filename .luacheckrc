@@ -11,8 +11,8 @@ files["**/tests/**/*.expect.lua"].read_globals = { "compare", "expectation" }
 -- Annotations define the API's globals, with functions that have no bodies.
 files["games/annotations"] = {
   globals = {
-    "choose", "events", "expect", "game", "input", "join", "leave", "scenario", "step", "vec",
-    "wait", "wait_for", "world",
+    "choose", "compare", "events", "expect", "expectation", "game", "input", "join", "leave",
+    "scenario", "step", "vec", "wait", "wait_for", "world",
   },
   unused = false,
   unused_args = false,

@@ -38,6 +38,7 @@ add_subdirectory(sim/replay)
 
 add_subdirectory(protocol)
 add_subdirectory(server/recording)
+add_subdirectory(server/theatre)
 add_subdirectory(server/tools)
 
 add_subdirectory(fuzz)

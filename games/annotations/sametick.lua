@@ -594,3 +594,23 @@ function events(name, player) end
 ---@param expected? any If left out, `actual` must be true.
 ---@param tolerance? number
 function expect(actual, expected, tolerance) end
+
+---------------------------------------------------------------------------------------------------
+-- Expectations: only in `tests/NAME.expect.lua`, beside a recording
+
+---@class Compared
+---@field fields? string|string[]
+---@field events? string|string[]
+
+---Holds the match to the recording in these alone.
+---@param parts Compared
+function compare(parts) end
+
+---@class ExpectationOptions
+---@field tick? integer When it must hold. The default is the end.
+
+---@param name string
+---@param options ExpectationOptions
+---@param check fun(): any Fails by `expect`, or by returning false or nil.
+---@overload fun(name: string, check: fun(): any)
+function expectation(name, options, check) end

@@ -9,6 +9,7 @@
 #include "server/host/exit_status.hpp"
 #include "server/host/game_lookup.hpp"
 #include "server/serve/serve.hpp"
+#include "server/theatre/replay_serve.hpp"
 #include "server/tools/check.hpp"
 #include "server/tools/new_game.hpp"
 #include "server/tools/replay_commands.hpp"
@@ -112,6 +113,13 @@ void add_serve(CLI::App& app, int& status) {
                             0, 65536,
                             "The most from one address, or 0 for any number (default 32)");
   command.add_flag("--watch", options.watch, "Start the match again when the game is edited");
+  command.add_flag("--fresh", options.fresh, "Start a new match, and do not resume the last");
+  command.add_flag("--no-record", options.no_record, "Record and resume nothing");
+  add_number<std::uint32_t>(command, "--recording-mb", options.recording_mb, 1, 1'000'000,
+                            "The size at which a room goes on in a new file (default 32)");
+  add_number<std::uint32_t>(command, "--recordings-total-mb", options.recordings_total_mb, 1,
+                            1'000'000'000,
+                            "The size past which the oldest are removed (default 1024)");
   command.add_option("--log-level", options.log_level, "debug, info (default), warning or error")
       ->type_name("LEVEL");
   command.add_flag("--json", options.json, "Once listening, print the address and key as JSON");
@@ -209,7 +217,8 @@ void add_replay_readers(CLI::App& replay, int& status) {
 }
 
 void add_replay(CLI::App& app, int& status) {
-  CLI::App& replay = *app.add_subcommand("replay", "Inspect, verify, compare and cut recordings");
+  CLI::App& replay =
+      *app.add_subcommand("replay", "Inspect, verify, compare, cut and show recordings");
   replay.require_subcommand(1);
   add_replay_readers(replay, status);
 
@@ -230,6 +239,16 @@ void add_replay(CLI::App& app, int& status) {
   add.add_option("--name", adding.name, "The test's name (default: the file's)")->type_name("NAME");
   add_tick_range(add, adding.range);
   add_keyframes(add, adding.keyframe_ticks, "one second");
+
+  auto [serve, showing] =
+      add_command(replay, status, "serve",
+                  "Play a recording to spectators, as `sametick watch` does", run_replay_serve);
+  add_recording_file(serve, "file", showing.file);
+  add_tick_range(serve, showing.range);
+  serve.add_option("--listen", showing.listen, "Where to listen (default: any port on loopback)")
+      ->type_name("HOST:PORT");
+  serve.add_flag("--json", showing.json, "Once listening, print the address and key as JSON");
+  serve.add_flag("--exit-with-stdin", showing.exit_with_stdin, "Stop when standard input ends");
 }
 
 void add_new(CLI::App& app, int& status) {

@@ -76,9 +76,9 @@ DataFolder::DataFolder(std::filesystem::path path)
     const std::error_code cause(errno, std::generic_category());
     if (cause != std::errc::operation_would_block)
       fail(printable(path_.string()), ": cannot lock the data folder: ", cause.message());
-    fail(printable(path_.string()),
-         ": another server is using this data folder; stop it, or give this one another with "
-         "--data");
+    throw std::runtime_error(printable(path_.string()) +
+                             ": another server is using this data folder; stop it, or give this "
+                             "one another with --data");
   }
   // What a crash has left half written.
   for (const std::filesystem::path& room : entries_of(path_ / "recordings")) {

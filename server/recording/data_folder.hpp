@@ -21,7 +21,8 @@ namespace sametick {
 class DataFolder {
  public:
   /// Makes the folder, and holds its lock until this is destroyed or the process ends. Throws Error
-  /// if it cannot, or if another server has the lock.
+  /// if it cannot, and std::runtime_error, since the input is not at fault, if another server has
+  /// it.
   explicit DataFolder(std::filesystem::path path);
 
   const std::filesystem::path& path() const { return path_; }

@@ -144,12 +144,18 @@ std::optional<RecoveredRoom> recover_room(const DiskWriter& disk, const Recovery
   return std::nullopt;
 }
 
-Match adopt_game(const Match& running, const OpenedGame& installed, MatchHost host) {
+Match adopt_game(const Match& running, const OpenedGame& installed, MatchHost host,
+                 const std::function<void(const std::string& cause)>& on_restart) {
   MatchSetup setup = installed.setup;
   setup.seed = running.setup().seed;
   host.maps = installed.maps;
   Match match(std::move(setup), std::move(host));
-  replay::carry_over(running.world().save(), match.world());
+  try {
+    replay::carry_over(running.world().save(), match.world());
+  } catch (const Error& error) {
+    on_restart(error.what());
+    return match;
+  }
   if (World& world = match.world(); !installed.setup.map.empty())
     world.set(world.match(), "next_map", installed.setup.map);
   return match;

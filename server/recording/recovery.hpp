@@ -38,7 +38,9 @@ struct RecoveredRoom {
 std::optional<RecoveredRoom> recover_room(const DiskWriter& disk, const RecoveryRequest& request);
 
 /// A match of the installed game that goes on from where another stands, with the same seed,
-/// players and scores. Throws Error if the game does not load, or cannot take that world.
-Match adopt_game(const Match& running, const OpenedGame& installed, MatchHost host);
+/// players and scores. If it cannot take that world, `on_restart` is told why, and the match is a
+/// new one. Throws Error if the game does not load.
+Match adopt_game(const Match& running, const OpenedGame& installed, MatchHost host,
+                 const std::function<void(const std::string& cause)>& on_restart);
 
 }  // namespace sametick

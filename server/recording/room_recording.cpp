@@ -45,11 +45,6 @@ void RoomRecording::record(const Match& match, std::span<const Command> commands
   }
 
   recorder_->record(match, commands);
-  if (recorder_->hidden_state() && !std::exchange(told_of_hidden_state_, true)) {
-    disk_.log(Severity::warning, room_,
-              "the recording is unreliable, and may not verify or recover as it was played: " +
-                  *recorder_->hidden_state());
-  }
   if (is_file_full(seconds)) {
     recorder_->finish(match);
     start(match);
@@ -60,13 +55,16 @@ void RoomRecording::flush() {
   if (recorder_) recorder_->flush();
 }
 
+void RoomRecording::mark_unreliable(const std::string& finding) {
+  if (recorder_) recorder_->mark_unreliable(finding);
+}
+
 void RoomRecording::finish(const Match& match) {
   // A stop is the last chance to leave something to resume from, so a disk that failed gets it.
   if (file_ && file_->failed()) start(match);
   if (recorder_) recorder_->finish(match);
   recorder_.reset();
   file_.reset();
-  told_of_hidden_state_ = false;
 }
 
 void RoomRecording::finish_after_failure(const std::string& reason) {

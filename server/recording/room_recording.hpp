@@ -27,6 +27,7 @@ class RoomRecording {
   void record(const Match& match, std::span<const Command> commands);
   /// For a room that is about to stand still: queues the ticks that are waiting.
   void flush();
+  void mark_unreliable(const std::string& finding);
   void finish(const Match& match);
   void finish_after_failure(const std::string& reason);
 
@@ -42,7 +43,6 @@ class RoomRecording {
   std::optional<replay::Recorder> recorder_;
   /// When the file was begun or, if it has failed, last seen working.
   Tick since_;
-  bool told_of_hidden_state_ = false;
 };
 
 }  // namespace sametick

@@ -36,6 +36,15 @@ void Seats::adopt(const World& world, std::size_t capacity, net::Time kept_until
   commands_.clear();
   for (const EntityId seat : world.seats()) {
     const Player& player = world.player(seat);
+    // A match that carries on under new scripts has the same people in the same seats.
+    if (std::optional<Seat>* same =
+            index_of(player.number) < capacity ? &before[index_of(player.number)] : nullptr;
+        same != nullptr && *same && (*same)->identity == player.identity &&
+        (*same)->name == player.name) {
+      (*same)->input = world.input(seat).held;
+      put(player.number, *std::exchange(*same, std::nullopt));
+      continue;
+    }
     if (index_of(player.number) >= capacity || before[index_of(player.number)]) {
       commands_.emplace_back(Leave{player.number});
       continue;

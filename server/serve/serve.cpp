@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <csignal>
 
 #include "protocol/key_file/key_file.hpp"
 #include "server/host/exit_status.hpp"
@@ -11,6 +12,7 @@
 #include "server/room/room.hpp"
 #include "server/serve/console_log.hpp"
 #include "server/serve/reloader.hpp"
+#include "server/serve/room_keeper.hpp"
 #include "server/serve/udp_service.hpp"
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"
@@ -65,6 +67,12 @@ MatchHost logging_host(const server::Log& log) {
           .cpu_time_ms = thread_cpu_time_ms};
 }
 
+DiskLimits disk_limits(const ServeOptions& options) {
+  constexpr std::uint64_t megabyte = 1'000'000;
+  return {.total_bytes = options.recordings_total_mb * megabyte,
+          .file_bytes = options.recording_mb * megabyte};
+}
+
 }  // namespace
 
 int run_serve(const ServeOptions& options) {
@@ -80,35 +88,47 @@ int run_serve(const ServeOptions& options) {
   std::function<void(const std::string&)> stop;
   const server::StopRequests stop_requests(loop, options.exit_with_stdin,
                                            [&](const std::string& why) { stop(why); });
+  std::function<void()> adopt_now;
+  const EventLoop::Subscription adopt_requests =
+      loop.on_signals({SIGUSR1}, [&](int /*signal*/) { adopt_now(); });
   std::optional<server::Reloader> reloader;
   if (options.watch) reloader.emplace(game, host, log);
   Match match = start_match(game, host);
 
-  std::optional<net::UdpSocket> socket;
-  try {
-    socket = net::UdpSocket::listen(endpoint);
-  } catch (const Error& error) {
-    // A port that is taken is a failure, not bad usage.
-    throw std::runtime_error(error.what());
-  }
+  const net::UdpSocket socket = server::listen_or_fail(endpoint);
+  const DataFolder data(options.data);
   const net::KeyPair keys = net::load_or_create_key(options.data / "server.key");
 
-  server::Room room(EventLoop::now(), std::move(match), settings, log);
+  DiskWriter disk(data, disk_limits(options), server::recording_log(log));
+  server::RoomKeeper keeper(disk, settings.name, host);
+  if (!options.fresh && !options.watch && !options.no_record) {
+    if (auto recovered = keeper.recover(game, options.seed_given)) match = std::move(*recovered);
+  }
+  if (!options.no_record) disk.start_pruning();
+  server::Room room(EventLoop::now(), std::move(match), settings, log,
+                    options.no_record ? server::RoomObserver{} : keeper.observer());
   server::Server server(keys, net::Randomness::system(),
                         {.max_connections_per_address = options.connections_per_address}, log);
   server.add(room);
 
   bool stopping = false;
-  server::UdpService service(loop, *socket, server, [&] {
+  server::UdpService service(loop, socket, server, [&] {
+    if (!stopping && keeper.adopt_change(EventLoop::now(), room)) service.wake();
     if (server.finished() && (stopping || !reloader)) loop.stop();
   });
   stop = [&](const std::string& why) {
     if (!std::exchange(stopping, true)) log(LogLevel::info, "stopping on " + why);
     server.stop(EventLoop::now());
+    keeper.finish(room);
     service.wake();
+  };
+  adopt_now = [&] {
+    if (!keeper.change_is_pending()) log(LogLevel::info, "no change is pending");
+    if (!stopping && keeper.adopt_change(EventLoop::now(), room, true)) service.wake();
   };
   net::Timer edit_timer(loop, [&] {
     if (std::optional<Match> edited = stopping ? std::nullopt : reloader->poll()) {
+      keeper.finish(room);
       room.replace_match(EventLoop::now(), std::move(*edited));
       room.announce("the game was edited, and starts again");
       log(LogLevel::info, "the game was edited, and starts again");
@@ -119,10 +139,11 @@ int run_serve(const ServeOptions& options) {
   if (reloader) edit_timer.set(EventLoop::now());
 
   log(LogLevel::info, fmt::format("listening on {} (UDP) with key {}",
-                                  socket->local_address().text(), keys.public_key.text()));
-  log(LogLevel::info, fmt::format("room {}: {} with seed {}, for {} players", settings.name,
-                                  game.folder.string(), game.seed, game.max_players));
-  if (options.json) server::print_ready_line(*socket, keys.public_key);
+                                  socket.local_address().text(), keys.public_key.text()));
+  log(LogLevel::info,
+      fmt::format("room {}: {} with seed {}, for {} players", settings.name, game.folder.string(),
+                  room.match().setup().seed, room.match().setup().max_players));
+  if (options.json) server::print_ready_line(socket, keys.public_key);
   loop.run();
   log(LogLevel::info, fmt::format("stopped after {} ticks", room.statistics().ticks));
   return room.failed() && !stopping ? exit_status::failure : exit_status::success;

@@ -24,6 +24,11 @@ struct ServeOptions {
   /// Zero means no limit. Loopback never has one.
   std::uint32_t connections_per_address = 32;
   bool watch = false;
+  /// Whether to start a new match, though the data folder has one to resume.
+  bool fresh = false;
+  bool no_record = false;
+  std::uint32_t recording_mb = 32;
+  std::uint32_t recordings_total_mb = 1024;
   std::string log_level = "info";
   bool json = false;
   bool exit_with_stdin = false;

@@ -8,6 +8,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include <sametick/sim/error.hpp>
+
 namespace sametick::server {
 namespace {
 
@@ -87,6 +89,14 @@ StopRequests::StopRequests(net::EventLoop& loop, bool with_stdin,
     stop("the end of standard input");
     stdin_.reset();
   });
+}
+
+net::UdpSocket listen_or_fail(const net::Endpoint& endpoint) {
+  try {
+    return net::UdpSocket::listen(endpoint);
+  } catch (const Error& error) {
+    throw std::runtime_error(error.what());
+  }
 }
 
 void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key) {

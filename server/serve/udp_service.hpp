@@ -51,6 +51,9 @@ class StopRequests {
   net::EventLoop::Subscription stdin_;
 };
 
+/// UdpSocket::listen, for which a port that is taken is a failure (status 1) and not bad usage.
+net::UdpSocket listen_or_fail(const net::Endpoint& endpoint);
+
 /// One line of JSON on standard output, for a program that has started a server on port 0:
 /// `{"address":"127.0.0.1:4747","port":4747,"key":"..."}`. The address is one to connect to from
 /// this machine.

@@ -100,7 +100,7 @@ int run_tests(const TestOptions& options) {
   const GameFolder folder(options.game);
   const OpenedGame game = open_game({.folder = options.game});
   // A game that does not load is one error, and not a failure of every test.
-  Match(game.setup, {.maps = game.maps, .cpu_time_ms = thread_cpu_time_ms});
+  const Match loaded(game.setup, {.maps = game.maps, .cpu_time_ms = thread_cpu_time_ms});
 
   std::vector<TestCase> cases;
   for (const std::string& file : folder.test_files()) {

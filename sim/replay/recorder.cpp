@@ -71,6 +71,10 @@ void Recorder::finish_after_failure(const std::string& reason) {
   sink_(End{});
 }
 
+void Recorder::mark_unreliable(const std::string& finding) {
+  if (!std::exchange(unreliable_, true)) sink_(Note{Note::Type::unreliable, finding});
+}
+
 void Recorder::add_maps(const Match& match) {
   for (const std::shared_ptr<const Map>& map : match.maps_just_loaded()) {
     std::shared_ptr<const Map>& stored = stored_maps_[map->name];
@@ -88,9 +92,9 @@ void Recorder::add_keyframe(const Match& match) {
   last_keyframe_ = world.tick();
   keyframe_due_ = world.tick() + (options_.keyframe_ticks != 0 ? options_.keyframe_ticks
                                                                : usual_keyframe_ticks(world));
-  if (hidden_state_) return;
-  hidden_state_ = match.find_hidden_state();
-  if (hidden_state_) sink_(Note{Note::Type::unreliable, *hidden_state_});
+  if (unreliable_) return;
+  if (const std::optional<std::string> finding = match.find_hidden_state())
+    mark_unreliable(*finding);
 }
 
 }  // namespace sametick::replay

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
@@ -43,8 +42,8 @@ class Recorder {
   /// Ends the recording of a match that could not run its next tick.
   void finish_after_failure(const std::string& reason);
 
-  /// Set once a keyframe has found state in the scripts, which marks the recording unreliable.
-  const std::optional<std::string>& hidden_state() const { return hidden_state_; }
+  /// Says that the scripts keep state of their own. Each keyframe looks for that too.
+  void mark_unreliable(const std::string& finding);
 
  private:
   void add_maps(const Match& match);
@@ -58,7 +57,7 @@ class Recorder {
   Tick last_keyframe_;
   Tick keyframe_due_;
   std::map<std::string, std::shared_ptr<const Map>> stored_maps_;
-  std::optional<std::string> hidden_state_;
+  bool unreliable_ = false;
 };
 
 }  // namespace sametick::replay

@@ -13,5 +13,6 @@ std::vector<std::string> world_api_names();
 std::vector<std::string> entity_api_names();
 std::vector<std::string> vec_api_names();
 std::vector<std::string> scenario_api_names();
+std::vector<std::string> expectation_api_names();
 
 }  // namespace sametick

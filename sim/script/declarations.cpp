@@ -132,6 +132,7 @@ LoadedGame load_game(Sandbox& sandbox, const MatchSetup& setup, const MatchHost&
     throw GameError({error.what()});
   }
   sandbox.seal();
+  problems.reserve(notes.overrides.size());
   for (const auto& [name, value] : notes.overrides) {
     problems.push_back(join_text(entry_place, "the game has no setting ", quote(name),
                                  suggest(name, notes.settings)));

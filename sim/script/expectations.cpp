@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/script/api_names.hpp"
 #include "sim/script/test_api.hpp"
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"
@@ -150,5 +151,12 @@ const ComparedParts& Expectations::compared() const { return run_->compared; }
 void Expectations::follow(const Match& match, const Report& report) { run_->follow(match, report); }
 
 std::vector<std::string> Expectations::finish(const Match& match) { return run_->finish(match); }
+
+std::vector<std::string> expectation_api_names() {
+  std::vector<std::string> names;
+  names.reserve(Expectations::Run::functions().size());
+  for (const NativeEntry& entry : Expectations::Run::functions()) names.emplace_back(entry.name);
+  return names;
+}
 
 }  // namespace sametick

@@ -33,6 +33,8 @@ class Expectations {
   std::vector<std::string> finish(const Match& match);
 
  private:
+  friend std::vector<std::string> expectation_api_names();
+
   class Run;
   std::unique_ptr<Run> run_;
 };

@@ -17,6 +17,8 @@ constexpr int instructions_per_hook = 256;
 constexpr std::uint64_t work_per_call = 10;
 constexpr std::uint64_t work_per_error = 2000;
 constexpr std::size_t bytes_per_work = 16;
+/// Such a loop meets the limit of work or that of time first, by the speed of the machine.
+constexpr std::string_view endless_loop = ": is there a loop that never ends?";
 constexpr std::string_view endless_recursion =
     "stack overflow: is there a recursion that never ends?";
 
@@ -128,7 +130,7 @@ int Sandbox::count_instructions(lua_State* lua) {
   if (sandbox.started_ms_ < 0) sandbox.started_ms_ = now_ms;
   if (now_ms - sandbox.started_ms_ > ScriptLimits::cpu_time_ms) {
     sandbox.overrun(join_text("the scripts ran for more than the limit of ",
-                              ScriptLimits::cpu_time_ms, " ms in one tick"));
+                              ScriptLimits::cpu_time_ms, " ms in one tick", endless_loop));
   }
   return 0;
 }
@@ -236,7 +238,7 @@ void Sandbox::overrun(std::string_view cause) {
 
 void Sandbox::overrun_work() {
   overrun(join_text("the scripts did more than the limit of ", ScriptLimits::work,
-                    " units of work in one tick: is there a loop that never ends?"));
+                    " units of work in one tick", endless_loop));
 }
 
 void Sandbox::print(std::string_view text) {

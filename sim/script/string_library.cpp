@@ -118,7 +118,9 @@ void add_expanded(lua_State* lua, luaL_Buffer& out, std::string_view subject,
   const std::string_view text = text_of(lua, 3);
   for (std::size_t i = 0; i < text.size(); ++i) {
     Sandbox::of(lua).charge(1);
-    if (text[i] != '%' || (++i < text.size() && text[i] == '%')) {
+    const bool escape = text[i] == '%';
+    if (escape) ++i;
+    if (!escape || (i < text.size() && text[i] == '%')) {
       luaL_addchar(&out, text[i]);
       continue;
     }

@@ -14,6 +14,8 @@ namespace {
 std::vector<Scene> all_scenes() {
   std::vector<Scene> scenes;
   add_swarm_scenes(scenes);
+  add_hard_scenes(scenes);
+  add_footprint_scenes(scenes);
   add_update_loop_scenes(scenes);
   add_recording_scenes(scenes);
   return scenes;
@@ -55,6 +57,10 @@ int run(std::span<char*> arguments) {
   };
   std::vector<std::string> entries;
   for (const Scene& scene : chosen.empty() ? scenes : chosen) {
+    if (scene.report) {
+      scene.report();
+      continue;
+    }
     const Result result = scene.measure_itself ? scene.measure_itself() : measure(scene);
     fmt::print(row, result.scene, time(result.ours), spread(result.ours), time(result.theirs),
                spread(result.theirs),

@@ -49,6 +49,8 @@ struct Scene {
   int rounds = 15;
   /// For a scene that is no race of ticks: measures it, in place of all the above.
   std::function<Result()> measure_itself;
+  /// For a scene that has no time per tick: prints its own figures, in place of all the above.
+  std::function<void()> report;
 };
 
 /// The sides take turns, a round each, so that a change in the machine's load falls on all alike.

@@ -5,6 +5,8 @@
 namespace sametick::bench {
 
 void add_swarm_scenes(std::vector<Scene>& scenes);
+void add_hard_scenes(std::vector<Scene>& scenes);
+void add_footprint_scenes(std::vector<Scene>& scenes);
 void add_update_loop_scenes(std::vector<Scene>& scenes);
 void add_recording_scenes(std::vector<Scene>& scenes);
 

@@ -51,7 +51,9 @@ int Swarm::side_for(int bodies) const {
 }
 
 std::vector<Motion> Swarm::mover_starts() const { return scatter(movers, side(), 1); }
-std::vector<Motion> Swarm::newcomers() const { return scatter(side() * side(), side(), 2); }
+std::vector<Motion> Swarm::newcomers() const {
+  return scatter(churn > 0 ? side() * side() : 0, side(), 2);
+}
 
 std::vector<Vec> Swarm::sleeper_places() const {
   std::vector<Vec> places;

@@ -9,4 +9,5 @@ sametick_test(transport
   LINKS sametick_transport_rigs nlohmann_json::nlohmann_json)
 
 # It replaces the allocator, so it is a program of its own.
-sametick_test(transport-allocation SOURCES allocation_test.cpp LINKS sametick_transport_rigs)
+sametick_test(transport-allocation SOURCES allocation_test.cpp
+  LINKS sametick_allocation_count sametick_transport_rigs)

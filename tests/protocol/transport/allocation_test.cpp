@@ -1,29 +1,7 @@
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "tests/protocol/transport/pair_rig.hpp"
-
-namespace {
-
-std::size_t& allocation_count() {
-  static std::size_t count = 0;
-  return count;
-}
-
-}  // namespace
-
-void* operator new(std::size_t bytes) {
-  ++allocation_count();
-  void* memory = std::malloc(bytes);
-  if (memory == nullptr) std::abort();
-  return memory;
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  return operator new(bytes);
-}
+#include "tests/support/allocation_count.hpp"
 
 namespace sametick::testing {
 namespace {

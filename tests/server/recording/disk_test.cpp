@@ -22,8 +22,9 @@ void play_in_step(RecordedRoom& room, std::int64_t last) {
 TEST(DataFolder, TwoServersCannotShareOne) {
   const ScratchFolder scratch;
   std::optional<DataFolder> first(scratch.path() / "a/b/");
-  EXPECT_THAT([&] { const DataFolder second(scratch.path() / "a/../a/b"); },
-              ThrowsMessage<Error>(HasSubstr("another server is using this data folder")));
+  EXPECT_THAT(
+      [&] { const DataFolder second(scratch.path() / "a/../a/b"); },
+      ThrowsMessage<std::runtime_error>(HasSubstr("another server is using this data folder")));
   first.reset();
   EXPECT_NO_THROW(DataFolder(scratch.path() / "a/b"));
 }

@@ -131,12 +131,24 @@ TEST_F(Recovery, AdoptingAGameKeepsThePlayersAndTheirScores) {
   OpenedGame installed =
       duel_game({{"hp = 15, loot = 0", "hp = 99"}, {"self.loot =", "local _ ="}});
   installed.setup.map = "pit";
-  Match adopted = adopt_game(running, installed, {});
+  Match adopted = adopt_game(running, installed, {}, [](const std::string& why) { FAIL() << why; });
   while (adopted.world().tick() < Tick{431}) ASSERT_TRUE(adopted.step().faults.empty());
   const World& world = adopted.world();
   EXPECT_EQ(world.get(world.seat(PlayerNumber{0}), "score").integer(), 2);
   EXPECT_EQ(world.get(world.entities("imp").at(0), "hp").integer(), 99);
   EXPECT_EQ(world.get(world.match(), "map").text(), "pit");
+}
+
+TEST_F(Recovery, AGameThatCannotTakeTheWorldStartsANewMatchAndSaysWhy) {
+  Match running = duel_match();
+  record_duel(running, 10);
+  OpenedGame installed = duel_game();
+  installed.setup.max_players = 1;
+  std::string cause;
+  const Match adopted =
+      adopt_game(running, installed, {}, [&](const std::string& why) { cause = why; });
+  EXPECT_EQ(adopted.world().tick(), Tick{});
+  EXPECT_THAT(cause, HasSubstr("player number is over the limit"));
 }
 
 TEST_F(Recovery, AFileThatCannotBeReadIsSetAsideAndTheRoomStartsAnew) {

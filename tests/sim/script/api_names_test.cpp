@@ -18,7 +18,7 @@ using Names = std::set<std::string>;
 Names bound_names() {
   Names names;
   for (const auto& part : {game_api_names(), world_api_names(), entity_api_names(), vec_api_names(),
-                           scenario_api_names()})
+                           scenario_api_names(), expectation_api_names()})
     names.insert(part.begin(), part.end());
   return names;
 }

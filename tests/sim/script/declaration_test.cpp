@@ -89,8 +89,8 @@ TEST(Declarations, TheirOrderAndTheirLooksChangeNoChecksum) {
   };
   std::vector<std::string> parts{"game.team('red') game.button('a', { keys = 'a' })",
                                  "game.team('blue') game.button('b', { keys = 'b' })",
-                                 "game.kind('base', { body = {}, states = { hp = 1 }, think = "
-                                 "function(self) if self:held('a') then self.hp = 2 end end })",
+                                 R"(game.kind('base', { body = {}, states = { hp = 1 }, think =
+                                      function(self) if self:held('a') then self.hp = 2 end end }))",
                                  "game.kind('child', { extends = 'base' })",
                                  "game.player { on_round = function(p) p:spawn('child') end }"};
   const std::uint64_t first = checksum(parts);

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "sim/text/message.hpp"
 #include "tests/sim/script/script_rig.hpp"
 
 namespace sametick::testing {
@@ -68,12 +69,12 @@ TEST(Library, PatternsMatchAsLuasOwnDo) {
     both += "', ";
     const std::string number = std::to_string(static_cast<int>(random() % 14) - 4);
     const std::array<std::string, 6> forms{
-        "string.find(" + both + "nil)",
-        "string.find(" + both + number + ", true)",
-        "string.match(" + both + number + ")",
-        "all_matches(" + both + number + ")",
-        "string.gsub(" + both + replacements[random() % replacements.size()] + ")",
-        "string.gsub(" + both + "'x', " + number + ")"};
+        join_text("string.find(", both, "nil)"),
+        join_text("string.find(", both, number, ", true)"),
+        join_text("string.match(", both, number, ")"),
+        join_text("all_matches(", both, number, ")"),
+        join_text("string.gsub(", both, replacements[random() % replacements.size()], ")"),
+        join_text("string.gsub(", both, "'x', ", number, ")")};
     calls.push_back(forms.at(random() % forms.size()));
   }
   expect_as_stock(calls);
