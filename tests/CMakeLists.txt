@@ -40,5 +40,7 @@ add_subdirectory(protocol)
 add_subdirectory(server/recording)
 add_subdirectory(server/theatre)
 add_subdirectory(server/tools)
+add_subdirectory(server/room)
+add_subdirectory(client_cli/connection)
 
 add_subdirectory(fuzz)

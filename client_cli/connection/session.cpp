@@ -31,6 +31,7 @@ void Session::handle_datagram(Time now, net::ByteView bytes) {
   net::PayloadBuffer buffer;
   const net::Receipt receipt = link.handle_datagram(now, bytes, buffer);
   statistics_.bytes_received += bytes.size();
+  ++statistics_.datagrams_received;
   if (receipt.drop) ++statistics_.dropped_datagrams;
   try {
     if (link.connection() != nullptr && !link.status().over()) {
@@ -108,16 +109,17 @@ bool Session::poll_datagram(Time now, net::Datagram& out) {
     update_link(now);
     written = link.poll_datagram(now, out);
   }
-  if (written) statistics_.bytes_sent += out.size;
-  return written;
+  if (!written) return false;
+  statistics_.bytes_sent += out.size;
+  ++statistics_.datagrams_sent;
+  return true;
 }
 
 bool Session::run_tick(Time now, net::Datagram& out) {
   const std::optional<std::uint16_t> epoch = replica.loaded_epoch();
   if (epoch && clock_.running()) {
     // The tick is read before the clock is steered, or it could slip back behind the boundary.
-    const Tick tick{static_cast<std::int64_t>(clock_.input_time(now))};
-    if (!spectates_) predictor.advance(tick, replica);
+    if (!spectates_) predictor.advance(clock_.tick_to_sample(now, predictor.tick()), replica);
     clock_.steer(now);
   }
   tick_at_ = next_tick_at(now);

@@ -81,6 +81,13 @@ double TickClock::wanted_draw_offset() const {
   return arrival_.mean - jitter_allowance * arrival_.deviation - draw_margin_ticks;
 }
 
+Tick TickClock::tick_to_sample(Time now, Tick last_sampled) const {
+  const double time = input_time(now);
+  const Tick begun{static_cast<std::int64_t>(time)};
+  const bool too_late = time - std::floor(time) > input_margin_s / 2 * ticks_per_s_;
+  return begun > last_sampled && too_late ? begun + 1 : begun;
+}
+
 void TickClock::steer(Time now) {
   const double most = steering_rate * (free_time(now) - steered_at_);
   steered_at_ = free_time(now);

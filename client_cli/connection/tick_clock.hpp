@@ -27,6 +27,9 @@ class TickClock {
   void steer(Time now);
 
   double input_time(Time now) const { return free_time(now) + input_offset_; }
+  /// The tick that input sampled now is for. That is the one just begun, unless this call comes too
+  /// late for input to make it.
+  Tick tick_to_sample(Time now, Tick last_sampled) const;
   double draw_time(Time now) const { return free_time(now) + draw_offset_; }
 
  private:

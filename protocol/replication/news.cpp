@@ -37,14 +37,19 @@ void News::gather(const Report& report, const Presentation& presentation, const 
   for (const Event& event : report.events) {
     if (event.audience.who == Audience::Who::nobody) continue;
     shown::Event told{report.tick, event.name, event.fields, event.position};
-    for (const EventLook& look : presentation.events) {
-      if (look.name == event.name) told.text = wording.fill(look.text, event.fields);
+    std::optional<std::uint16_t> spot;
+    for (std::size_t index = 0; index < presentation.events.size(); ++index) {
+      const EventLook& look = presentation.events[index];
+      if (look.name != event.name) continue;
+      told.text = wording.fill(look.text, event.fields);
+      if (told.text.empty() && told.fields.empty() && index <= UINT16_MAX)
+        spot = static_cast<std::uint16_t>(index);
     }
     const Addressing addressing = addressing_of(event, wording);
     if (event.position) {
       const std::size_t bound = size_bound(told);
       by_row_.emplace_back(event.position->y, placed_.size());
-      placed_.push_back({std::move(told), addressing, bound});
+      placed_.push_back({std::move(told), addressing, bound, spot});
       continue;
     }
     if (addressing != run_addressing || run.events.size() == max_events_per_message)

@@ -25,6 +25,8 @@ class News {
     shown::Event event;
     Addressing addressing;
     std::size_t bound_bytes = 0;
+    /// Its index among the game's events, if that and its place say all of it.
+    std::optional<std::uint16_t> spot;
   };
 
   /// Before the scene and the roster have been told of this report.

@@ -128,6 +128,8 @@ void Replica::apply(const MapRows& rows) {
 void Replica::apply(const TileChanges& tiles) {
   require(epoch_.has_value(), "tiles changed before there was a map");
   for (const shown::TileChange& change : tiles.changes) {
+    require(change.cell.x < epoch_->width && change.cell.y < epoch_->height,
+            "a tile outside the map has changed");
     if (loaded_) {
       map_.set(change.cell, change.tile);
       tile_changes.push(change);
@@ -195,6 +197,12 @@ std::optional<SnapshotHead> Replica::handle_snapshot(net::ByteView bytes, net::S
     viewpoint_sequence_ = sequence;
   }
   mirror_.apply(reader, snapshot, sequence, tick);
+  if (const auto* spots = snapshot.spots()) {
+    for (const wire::Spot* spot : *spots) {
+      require(spot->event() < game_->events.size(), "an event is unknown");
+      events.push({tick, game_->events[spot->event()].name, {}, vector_of(spot->position())});
+    }
+  }
   if (const auto* placed = snapshot.events()) {
     for (const wire::Event* event : *placed) events.push(reader.event(*event, tick));
   }

@@ -30,8 +30,6 @@ Scene::Scene(const World& world)
       sent.states.push_back({index, spec.audience, guarded ? Value{} : spec.initial});
     }
   }
-  read(world.match());
-  for (const EntityId seat : world.seats()) read(seat);
   for (const EntityId id : world.entities()) read(id);
 }
 
@@ -90,8 +88,11 @@ void Scene::read(EntityId id) {
   bool changed = record.id != id;
   if (changed) {
     remove(record.id);
-    record = {.id = id, .kind = static_cast<std::uint16_t>(world_->kind_index(id))};
-    record.states.resize(kind(record).states.size());
+    record = {.id = id,
+              .kind = static_cast<std::uint16_t>(world_->kind_index(id)),
+              .entry_revision = mark.revision,
+              .look_revision = mark.revision};
+    record.states.resize(kind(record).states.size(), {{}, mark.revision});
     mark.guarded = kind(record).guarded;
     mark.position = world_->position(id);
     followed_in_[slot] = 0;
@@ -106,7 +107,7 @@ void Scene::read(EntityId id) {
     list(slot, world_->visible(id));
   }
   if (changed) {
-    mark.revision = next;
+    mark.revision = mark.detail_revision = next;
     if (mark.listed) squares_[record.square].stirred_in = frame_;
     note_player(record);
   }
@@ -210,7 +211,7 @@ void Scene::remove(EntityId id) {
   list(slot, false);
   note_player(records_[slot]);
   records_[slot] = {};
-  ++marks_[slot].revision;
+  marks_[slot].detail_revision = ++marks_[slot].revision;
 }
 
 void Scene::note_player(const Record& record) {

@@ -16,6 +16,13 @@ inline constexpr Slot no_slot = UINT32_MAX;
 
 /// Counts the changes to the entities of one slot, and wraps.
 using Revision = std::uint32_t;
+/// Just below the wrap, so that every match crosses it and a fault there cannot hide.
+inline constexpr Revision first_revision = UINT32_MAX - 16;
+
+/// Whether a revision came after `seen`, and no later than `current`.
+constexpr bool is_between(Revision revision, Revision seen, Revision current) {
+  return revision - seen - 1 < current - seen;
+}
 
 /// The world as viewers may be told of it, kept once for all of them.
 ///
@@ -27,7 +34,9 @@ class Scene {
   /// All that a viewer reads of an entity that has not changed.
   struct Mark {
     Vec position;
-    Revision revision = 0;
+    Revision revision = first_revision;
+    /// That of its last change other than a new track.
+    Revision detail_revision = first_revision;
     /// For the viewer whose turn it is: see `next_note`.
     std::uint32_t note = 0;
     /// It is on the grid: alive, visible and with a look.
@@ -164,7 +173,8 @@ class Scene {
   std::uint64_t seats_revision_ = 0;
   bool tiles_changed_ = false;
   std::uint64_t frame_ = 1;
-  std::uint32_t note_ = 0;
+  /// As first_revision.
+  std::uint32_t note_ = UINT32_MAX - 64;
 };
 
 }  // namespace sametick::replication

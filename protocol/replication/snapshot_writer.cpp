@@ -4,7 +4,7 @@ namespace sametick::replication {
 namespace {
 
 /// The root's offset, the table with its head, `own` and viewpoint, its vtable, and padding.
-constexpr std::size_t root_bytes = 4 + 4 + 12 + 16 + 4 + 24 + 12;
+constexpr std::size_t root_bytes = 4 + 4 + 12 + 16 + 4 + 26 + 12;
 /// A vector's offset, length and padding.
 constexpr std::size_t vector_bytes = 4 + 4 + 3;
 /// A State or a Restyle, without its value or look.
@@ -34,6 +34,7 @@ void SnapshotWriter::begin(std::size_t budget_bytes, Tick tick, const Viewpoint*
   entries_.clear();
   moves_.clear();
   numbers_.clear();
+  spots_.clear();
   looks_.clear();
   states_.clear();
   events_.clear();
@@ -97,9 +98,14 @@ bool SnapshotWriter::add_state(Handle handle, std::size_t state, const Value& va
   return true;
 }
 
-bool SnapshotWriter::add_event(const shown::Event& event, std::size_t bound_bytes) {
-  if (!claim(events_, bound_bytes)) return false;
-  events_.push_back(write_event(builder_, event));
+bool SnapshotWriter::add_event(const News::Placed& placed) {
+  if (placed.spot) {
+    if (!claim(spots_)) return false;
+    spots_.emplace_back(point_of(*placed.event.position), *placed.spot);
+    return true;
+  }
+  if (!claim(events_, placed.bound_bytes)) return false;
+  events_.push_back(write_event(builder_, placed.event));
   return true;
 }
 
@@ -116,6 +122,7 @@ net::ByteView SnapshotWriter::finish(const SnapshotHead& head) {
   const auto entries = structs(entries_);
   const auto exits = others(exits_);
   const auto numbers = structs(numbers_);
+  const auto spots = structs(spots_);
   const auto events = others(events_);
   const auto looks = others(looks_);
   const auto states = others(states_);
@@ -126,7 +133,7 @@ net::ByteView SnapshotWriter::finish(const SnapshotHead& head) {
                                    head.late_inputs, flags);
   const wire::Own own(point_of(head.own.position), point_of(head.own.velocity));
   builder_.Finish(wire::CreateSnapshot(builder_, &written, &own, moves, entries, exits, numbers,
-                                       events, looks, states, viewpoint_));
+                                       spots, events, looks, states, viewpoint_));
   return {builder_.GetBufferPointer(), builder_.GetSize()};
 }
 

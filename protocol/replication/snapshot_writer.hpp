@@ -4,6 +4,7 @@
 
 #include "protocol/replication/codec.hpp"
 #include "protocol/replication/limits.hpp"
+#include "protocol/replication/news.hpp"
 #include "protocol/replication/scene.hpp"
 #include "protocol/replication/viewpoint.hpp"
 
@@ -31,7 +32,7 @@ class SnapshotWriter {
   bool add_move(Handle handle, const Track& track);
   bool add_look(Handle handle, const Scene::Record& record);
   bool add_state(Handle handle, std::size_t state, const Value& value);
-  bool add_event(const shown::Event& event, std::size_t bound_bytes);
+  bool add_event(const News::Placed& placed);
 
   /// Valid until the next begin().
   net::ByteView finish(const SnapshotHead& head);
@@ -51,6 +52,7 @@ class SnapshotWriter {
   std::vector<wire::Entry> entries_;
   std::vector<wire::Move> moves_;
   std::vector<wire::Number> numbers_;
+  std::vector<wire::Spot> spots_;
   std::vector<Offset<wire::Restyle>> looks_;
   std::vector<Offset<wire::State>> states_;
   std::vector<Offset<wire::Event>> events_;

@@ -159,7 +159,9 @@ void Viewer::send_snapshots(Broadcast& broadcast, net::Time now, net::Connection
       connection.send_message(encode(Events{{placed->event}}));
     return true;
   });
-  viewport_.rank(scene);
+  constexpr std::size_t least = SnapshotWriter::min_budget_bytes;
+  std::size_t left = std::max(broadcast.settings_.snapshot_bytes_per_frame, least);
+  viewport_.rank(scene, std::min(left, connection.allowance(now)));
 
   SnapshotHead head{.tick = broadcast.world().tick(),
                     .epoch = static_cast<std::uint16_t>(epoch_),
@@ -181,8 +183,6 @@ void Viewer::send_snapshots(Broadcast& broadcast, net::Time now, net::Connection
     return true;
   };
 
-  constexpr std::size_t least = SnapshotWriter::min_budget_bytes;
-  std::size_t left = std::max(broadcast.settings_.snapshot_bytes_per_frame, least);
   std::size_t next_event = 0;
   net::Datagram datagram;
   while (head.more_follow) {
@@ -191,9 +191,7 @@ void Viewer::send_snapshots(Broadcast& broadcast, net::Time now, net::Connection
     // Events cannot wait and entities can, but entities are sure of half of each packet.
     writer.begin(budget, head.tick, viewpoint_from_ ? &viewpoint_ : nullptr);
     const bool has_room = viewport_.write(scene, writer, budget / 2, send_large);
-    while (next_event < events.size() &&
-           writer.add_event(events[next_event]->event, events[next_event]->bound_bytes))
-      ++next_event;
+    while (next_event < events.size() && writer.add_event(*events[next_event])) ++next_event;
     if (has_room) viewport_.write(scene, writer, budget, send_large);
 
     const std::size_t spent = writer.size() + net::usual_overhead_bytes;

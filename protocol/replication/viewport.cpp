@@ -5,6 +5,32 @@
 #include "protocol/replication/describe_game.hpp"
 
 namespace sametick::replication {
+namespace {
+
+/// As `within`, for two places on a map, whose difference cannot overflow.
+class Circle {
+ public:
+  Circle(Vec middle, Fixed radius)
+      : middle_(middle), radius_squared_(std::int64_t{radius.raw} * radius.raw) {}
+
+  bool holds(Vec place) const {
+    const std::int64_t x = place.x.raw - middle_.x.raw;
+    const std::int64_t y = place.y.raw - middle_.y.raw;
+    return x * x + y * y <= radius_squared_;
+  }
+
+ private:
+  Vec middle_;
+  std::int64_t radius_squared_;
+};
+
+/// As `&&`, without its branches.
+template <typename... Conditions>
+constexpr bool all_of(Conditions... conditions) {
+  return (static_cast<unsigned>(conditions) & ...) != 0;
+}
+
+}  // namespace
 
 void Viewport::look(Scene& scene, const Outlook& outlook) {
   // An entity that dies stays its player's until it is reclaimed, which may be a tick later.
@@ -26,17 +52,16 @@ void Viewport::look(Scene& scene, const Outlook& outlook) {
   if (still && !scene.stirred_near(outlook.eye, outlook.sight + Outlook::leave_margin)) return;
 
   const std::uint32_t note = scene.next_note();
-  for (std::size_t handle = 0; handle < watches_.size(); ++handle)
-    review(scene, static_cast<Handle>(handle), note, new_standing);
+  review_all(scene, note, new_standing);
   for (const Slot slot : pinned_) {
     if (slot != no_slot && std::exchange(scene.mark(slot).note, note) != note) admit(scene, slot);
   }
+  const Circle sight(outlook.eye, outlook.sight);
   scene.search(outlook.eye, outlook.sight, [&](Slot slot) {
     const Scene::Mark& mark = scene.mark(slot);
-    // One branch that is rarely taken, in place of two that cannot be foreseen.
-    const int unseen = mark.note != note ? 1 : 0;
-    const int near = within(mark.position - outlook.eye, outlook.sight) ? 1 : 0;
-    if ((unseen & near) != 0 && may_see(scene, slot, outlook.sight, true)) admit(scene, slot);
+    if (all_of(mark.note != note, sight.holds(mark.position)) &&
+        may_see(scene, slot, outlook.sight, true))
+      admit(scene, slot);
   });
 }
 
@@ -59,25 +84,62 @@ bool Viewport::update_standing(const Scene& scene, const Outlook& outlook) {
   return changed;
 }
 
+void Viewport::review_all(Scene& scene, std::uint32_t note, bool new_standing) {
+  // Most have only kept to their tracks. Which ones have not cannot be foreseen, so they are picked
+  // out without a branch.
+  const bool review_each = new_standing || outlook_.line_of_sight;
+  const Circle reach(outlook_.eye, outlook_.sight + Outlook::leave_margin);
+  std::array<Handle, 256> picked;
+  bool lively = false;
+  for (std::size_t first = 0; first < watches_.size(); first += picked.size()) {
+    const std::span<const Watch> part =
+        std::span(watches_).subspan(first, std::min(picked.size(), watches_.size() - first));
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < part.size(); ++index) {
+      const Watch& watch = part[index];
+      Scene::Mark& mark = scene.mark(watch.slot);
+      const bool usual = all_of(watch.stage == Stage::inside, watch.revision == mark.revision,
+                                reach.holds(mark.position), !review_each);
+      mark.note = usual ? note : mark.note;
+      lively |= all_of(usual, mark.gliding);
+      picked[count] = static_cast<Handle>(first + index);
+      count += static_cast<std::size_t>(all_of(!usual, watch.stage != Stage::free));
+    }
+    for (const Handle handle : std::span(picked).first(count))
+      review(scene, handle, note, new_standing);
+  }
+  lively_ |= lively;
+}
+
 void Viewport::review(Scene& scene, Handle handle, std::uint32_t note, bool new_standing) {
-  const Watch watch = watches_[handle];
-  if (watch.stage == Stage::free) return;
+  Watch& watch = watches_[handle];
   Scene::Mark& mark = scene.mark(watch.slot);
   const bool inside = watch.stage == Stage::inside;
-  const bool stale = !inside || mark.revision != watch.revision || (new_standing && mark.guarded);
-  if (stale && scene.record(watch.slot).id != accounts_[handle].id) {
-    if (inside) dismiss(handle);
-    return;
+  const bool stale = !inside || is_between(mark.detail_revision, watch.revision, mark.revision) ||
+                     (new_standing && mark.guarded);
+  if (stale) {
+    const EntityId id = scene.record(watch.slot).id;
+    if (!id || static_cast<std::uint32_t>(id.generation()) != watch.generation) {
+      if (inside) dismiss(handle);
+      return;
+    }
   }
   mark.note = note;
   if (!inside) {
     // It keeps its handle, so that the client never has one entity under two.
     if (may_see(scene, watch.slot, outlook_.sight, true)) begin_stay(scene, handle);
-  } else if (!may_see(scene, watch.slot, outlook_.sight + Outlook::leave_margin, stale)) {
+    return;
+  }
+  if (!may_see(scene, watch.slot, outlook_.sight + Outlook::leave_margin, stale)) {
     dismiss(handle);
-  } else {
-    lively_ |= mark.gliding;
-    if (stale) refresh(scene, handle);
+    return;
+  }
+  lively_ |= mark.gliding;
+  if (stale) {
+    refresh(scene, handle);
+  } else if (std::exchange(watch.revision, mark.revision) != mark.revision) {
+    watch.track = true;
+    owe(handle);
   }
 }
 
@@ -109,70 +171,84 @@ void Viewport::admit(Scene& scene, Slot slot) {
     free_.push_back(static_cast<Handle>(watches_.size()));
     watches_.emplace_back();
     accounts_.emplace_back();
+    priorities_.emplace_back();
   }
   const Handle handle = free_.back();
   free_.pop_back();
-  watches_[handle].slot = slot;
-  accounts_[handle] = {.id = scene.record(slot).id, .in_owed = accounts_[handle].in_owed};
+  Watch& watch = watches_[handle];
+  watch.slot = slot;
+  watch.generation = static_cast<std::uint32_t>(scene.record(slot).id.generation());
+  watch.ever_sent = false;
+  if (!scene.record(slot).states.empty()) accounts_[handle] = {};
   begin_stay(scene, handle);
 }
 
 void Viewport::begin_stay(Scene& scene, Handle handle) {
-  Account& account = accounts_[handle];
-  watches_[handle].stage = Stage::inside;
-  account.stay = ++stays_;
-  account.exit = false;
-  account.entry = true;
+  Watch& watch = watches_[handle];
+  watch.stage = Stage::inside;
+  ++watch.stay;
+  watch.exit = false;
+  watch.entry = true;
   refresh(scene, handle);
 }
 
 void Viewport::refresh(Scene& scene, Handle handle) {
   Watch& watch = watches_[handle];
-  Account& account = accounts_[handle];
   const Scene::Record& record = scene.record(watch.slot);
   const Revision current = scene.mark(watch.slot).revision;
   const Revision seen = std::exchange(watch.revision, current);
-  const auto is_new = [&](Revision revision) { return revision - seen - 1 < current - seen; };
+  const auto is_new = [&](Revision revision) { return is_between(revision, seen, current); };
 
-  account.entry |= is_new(record.entry_revision);
-  account.track |= is_new(record.track_revision);
-  account.look |= is_new(record.look_revision);
+  watch.entry |= is_new(record.entry_revision);
+  watch.track |= is_new(record.track_revision);
+  watch.look |= is_new(record.look_revision);
   const std::vector<Scene::SentState>& states = scene.kind(record).states;
+  const Audience* asked = nullptr;
+  bool in_asked = false;
   for (std::size_t state = 0; state < states.size(); ++state) {
+    // The states of a kind that are not for everyone are mostly for the same audience.
     const Audience& audience = states[state].audience;
-    const bool granted =
-        is_public(audience) || scene.world().in_audience(outlook_.seat, audience, record.id);
+    if (!is_public(audience) && (asked == nullptr || *asked != audience)) {
+      asked = &audience;
+      in_asked = scene.world().in_audience(outlook_.seat, audience, record.id);
+    }
+    const bool granted = is_public(audience) || in_asked;
+    Account& account = accounts_[handle];
     // A change that the viewer may not see must not cause so much as a packet.
-    if (granted != account.granted[state] || (granted && is_new(record.states[state].revision)))
-      account.states.set(state);
+    if (granted != account.granted[state] || (granted && is_new(record.states[state].revision))) {
+      account.owed.set(state);
+      watch.states = true;
+    }
     account.granted[state] = granted;
   }
-  if (account.owes()) owe(handle);
+  if (watch.owes()) owe(handle);
 }
 
 void Viewport::dismiss(Handle handle) {
-  Account& account = accounts_[handle];
-  account.stay = ++stays_;
-  account.entry = account.track = account.look = false;
-  account.states.reset();
-  if (!account.ever_sent) {
+  Watch& watch = watches_[handle];
+  ++watch.stay;
+  watch.entry = watch.track = watch.look = watch.states = false;
+  if (!watch.ever_sent) {
     release(handle);
     return;
   }
-  watches_[handle].stage = Stage::leaving;
-  account.exit = true;
+  watch.stage = Stage::leaving;
+  watch.exit = true;
   owe(handle);
 }
 
 void Viewport::release(Handle handle) {
-  watches_[handle].stage = Stage::free;
-  accounts_[handle].stay = ++stays_;
-  accounts_[handle].exit = false;
+  Watch& watch = watches_[handle];
+  watch.stage = Stage::free;
+  ++watch.stay;
+  watch.exit = false;
   free_.push_back(handle);
 }
 
 void Viewport::owe(Handle handle) {
-  if (!std::exchange(accounts_[handle].in_owed, true)) owed_.push_back(handle);
+  if (watches_[handle].in_owed) return;
+  watches_[handle].in_owed = true;
+  owed_.push_back(handle);
 }
 
 }  // namespace sametick::replication

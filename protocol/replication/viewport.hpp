@@ -28,8 +28,9 @@ class Viewport {
   /// Lets entities enter and leave, and notes what has changed. Costs next to nothing while the
   /// viewer and all around it stand still.
   void look(Scene& scene, const Outlook& outlook);
-  /// Lets what is owed grow more urgent, and puts the most urgent first.
-  void rank(Scene& scene);
+  /// Unless all that is owed is likely to fit, lets it grow more urgent and puts the most urgent
+  /// first.
+  void rank(Scene& scene, std::size_t budget_bytes);
   /// Goes on with what is owed until the writer holds `until_bytes`. Returns false if it stopped
   /// because something did not fit.
   bool write(Scene& scene, SnapshotWriter& writer, std::size_t until_bytes, const SendLarge& large);
@@ -46,32 +47,35 @@ class Viewport {
  private:
   enum class Stage : std::uint8_t { free, inside, leaving };
 
-  /// Read at every look, so it is small.
+  /// All that it takes to follow an entity that only comes, moves and goes. A thousand viewers read
+  /// theirs in every tick, so it is small.
   struct Watch {
     Slot slot = 0;
     Revision revision = 0;
+    /// The low bits of the entity's.
+    std::uint32_t generation = 0;
+    /// Differs for each stay in the view, so that a late verdict cannot touch a later one.
+    std::uint16_t stay = 0;
     Stage stage = Stage::free;
+    bool in_owed : 1 = false;
+    bool ever_sent : 1 = false;
+    // What is owed.
+    bool exit : 1 = false;
+    bool entry : 1 = false;
+    bool track : 1 = false;
+    bool look : 1 = false;
+    bool states : 1 = false;
+
+    bool owes() const { return exit || entry || track || look || states; }
   };
 
-  /// Read only when something changes.
+  /// Means nothing unless the entity's kind has states.
   struct Account {
-    EntityId id;
-    /// Differs for each stay in the view, so that a late verdict cannot touch a later one.
-    std::uint32_t stay = 0;
-    std::uint32_t priority = 0;
-    bool in_owed = false;
-    bool ever_sent = false;
-    bool exit = false;
-    bool entry = false;
-    bool track = false;
-    bool look = false;
     /// Where to go on among the states, so that the last get their turn.
     std::uint16_t next_state = 0;
-    std::bitset<max_states> states;
+    std::bitset<max_states> owed;
     /// The states that this viewer may see.
     std::bitset<max_states> granted;
-
-    bool owes() const { return exit || entry || track || look || states.any(); }
   };
 
   /// A part is the index of a state, or one of these.
@@ -80,7 +84,7 @@ class Viewport {
   struct Carried {
     Handle handle = 0;
     std::uint16_t part = 0;
-    std::uint32_t stay = 0;
+    std::uint16_t stay = 0;
   };
 
   struct Packet {
@@ -98,6 +102,7 @@ class Viewport {
   };
 
   bool update_standing(const Scene& scene, const Outlook& outlook);
+  void review_all(Scene& scene, std::uint32_t note, bool new_standing);
   void review(Scene& scene, Handle handle, std::uint32_t note, bool new_standing);
   bool is_pinned(Slot slot) const;
   bool may_see(Scene& scene, Slot slot, Fixed reach, bool ask_audience) const;
@@ -124,10 +129,13 @@ class Viewport {
   bool lively_ = false;
   /// An entity is waiting for a handle.
   bool crowded_ = false;
+  // These three go by handle.
   std::vector<Watch> watches_;
   std::vector<Account> accounts_;
+  std::vector<std::uint32_t> priorities_;
+  /// Whether they count in this frame.
+  bool ranked_ = false;
   std::vector<Handle> free_;
-  std::uint32_t stays_ = 0;
   std::vector<Handle> owed_;
   std::size_t next_owed_ = 0;
   net::Ring<Carried> carried_;

@@ -15,31 +15,38 @@ constexpr std::uint32_t near_weight = 4;
 constexpr std::uint32_t far_weight = 1;
 constexpr std::uint32_t entry_factor = 2;
 
+/// More than an entity usually takes.
+constexpr std::size_t usual_owed_bytes = 32;
 /// More than the packets of one frame can hold, exits apart.
 constexpr std::size_t ranked_entities = 512;
 
 }  // namespace
 
-void Viewport::rank(Scene& scene) {
+void Viewport::rank(Scene& scene, std::size_t budget_bytes) {
+  const bool fell_short = owes();
   next_owed_ = 0;
   std::erase_if(owed_, [&](Handle handle) {
-    Account& account = accounts_[handle];
-    account.in_owed = account.owes();
-    return !account.in_owed;
+    Watch& watch = watches_[handle];
+    watch.in_owed = watch.owes();
+    return !watch.in_owed;
   });
+  const bool was_ranked =
+      std::exchange(ranked_, fell_short || owed_.size() * usual_owed_bytes > budget_bytes);
+  if (!ranked_) return;
+  if (!was_ranked) std::fill(priorities_.begin(), priorities_.end(), 0);
+
   for (const Handle handle : owed_) {
-    Account& account = accounts_[handle];
-    const Slot slot = watches_[handle].slot;
-    const bool near = within(scene.mark(slot).position - outlook_.eye, outlook_.sight / 2);
-    const std::uint32_t weight = account.exit      ? exit_weight
-                                 : is_pinned(slot) ? pinned_weight
-                                 : near            ? near_weight
-                                                   : far_weight;
-    account.priority += account.entry ? entry_factor * weight : weight;
+    const Watch& watch = watches_[handle];
+    const bool near = within(scene.mark(watch.slot).position - outlook_.eye, outlook_.sight / 2);
+    const std::uint32_t weight = watch.exit              ? exit_weight
+                                 : is_pinned(watch.slot) ? pinned_weight
+                                 : near                  ? near_weight
+                                                         : far_weight;
+    priorities_[handle] += watch.entry ? entry_factor * weight : weight;
   }
   const auto ranked = static_cast<std::ptrdiff_t>(std::min(owed_.size(), ranked_entities));
   const auto more_urgent = [&](Handle a, Handle b) {
-    return std::pair(accounts_[a].priority, b) > std::pair(accounts_[b].priority, a);
+    return std::pair(priorities_[a], b) > std::pair(priorities_[b], a);
   };
   if (owed_.size() > ranked_entities)
     std::nth_element(owed_.begin(), owed_.begin() + ranked, owed_.end(), more_urgent);
@@ -53,48 +60,50 @@ bool Viewport::write(Scene& scene, SnapshotWriter& writer, std::size_t until_byt
     const std::uint32_t parts_before = unsent_parts_;
     if (!write_parts(scene, writer, handle, large)) {
       // One that changes faster than it can be sent must not stay first for ever.
-      if (unsent_parts_ != parts_before) accounts_[handle].priority /= 2;
+      if (unsent_parts_ != parts_before) priorities_[handle] /= 2;
       return false;
     }
-    accounts_[handle].priority = 0;
+    if (ranked_) priorities_[handle] = 0;
   }
   return true;
 }
 
 bool Viewport::write_parts(Scene& scene, SnapshotWriter& writer, Handle handle,
                            const SendLarge& large) {
-  Account& account = accounts_[handle];
-  if (account.exit) {
+  Watch& watch = watches_[handle];
+  if (watch.exit) {
     if (!writer.add_exit(handle)) return false;
-    account.exit = false;
+    watch.exit = false;
     carry(handle, exit_part);
     return true;
   }
-  const Scene::Record& record = scene.record(watches_[handle].slot);
-  if (account.entry) {
+  const Scene::Record& record = scene.record(watch.slot);
+  if (watch.entry) {
     if (!writer.add_entry(handle, record)) return false;
     carry(handle, entry_part);
-    account.ever_sent = true;
+    watch.ever_sent = true;
     // An entry sets all parts to the usual, so just the unusual ones are owed now.
-    account.entry = account.track = false;
-    account.look = record.look || record.animation_start;
+    watch.entry = watch.track = false;
+    watch.look = record.look || record.animation_start;
     const std::vector<Scene::SentState>& states = scene.kind(record).states;
+    watch.states = !states.empty();
     for (std::size_t state = 0; state < states.size(); ++state) {
-      account.states[state] =
+      Account& account = accounts_[handle];
+      account.owed[state] =
           account.granted[state] && record.states[state].value != states[state].usual;
     }
   }
-  if (account.track) {
+  if (watch.track) {
     if (!writer.add_move(handle, record.track)) return false;
-    account.track = false;
+    watch.track = false;
     carry(handle, track_part);
   }
-  if (account.look) {
+  if (watch.look) {
     if (!writer.add_look(handle, record)) return false;
-    account.look = false;
+    watch.look = false;
     carry(handle, look_part);
   }
-  return account.states.none() || write_states(record, writer, handle, large);
+  return !watch.states || write_states(record, writer, handle, large);
 }
 
 bool Viewport::write_states(const Scene::Record& record, SnapshotWriter& writer, Handle handle,
@@ -105,23 +114,24 @@ bool Viewport::write_states(const Scene::Record& record, SnapshotWriter& writer,
   const std::size_t first = account.next_state;
   for (std::size_t turn = 0; turn < count; ++turn) {
     const std::size_t state = (first + turn) % count;
-    if (!account.states[state]) continue;
+    if (!account.owed[state]) continue;
     const Value& value = account.granted[state] ? record.states[state].value : withheld;
     if (size_bound(value) > SnapshotWriter::max_value_bytes) {
-      if (large(handle, state, value)) account.states.reset(state);
+      if (large(handle, state, value)) account.owed.reset(state);
     } else if (writer.add_state(handle, state, value)) {
-      account.states.reset(state);
+      account.owed.reset(state);
       carry(handle, state);
     } else {
       account.next_state = static_cast<std::uint16_t>(state);
       return false;
     }
   }
+  watches_[handle].states = account.owed.any();
   return true;
 }
 
 void Viewport::carry(Handle handle, std::size_t part) {
-  carried_.push({handle, static_cast<std::uint16_t>(part), accounts_[handle].stay});
+  carried_.push({handle, static_cast<std::uint16_t>(part), watches_[handle].stay});
   ++unsent_parts_;
 }
 
@@ -147,18 +157,18 @@ void Viewport::on_verdict(net::Sequence sequence, bool acked) {
 
 void Viewport::settle(const Carried& carried, bool acked) {
   if (acked && carried.part != exit_part) return;
-  Account& account = accounts_[carried.handle];
-  if (account.stay != carried.stay) return;
+  Watch& watch = watches_[carried.handle];
+  if (watch.stay != carried.stay) return;
   if (acked) {
     release(carried.handle);
     return;
   }
   switch (carried.part) {
-    case exit_part: account.exit = true; break;
-    case entry_part: account.entry = true; break;
-    case track_part: account.track = true; break;
-    case look_part: account.look = true; break;
-    default: account.states.set(carried.part);
+    case exit_part: watch.exit = true; break;
+    case entry_part: watch.entry = true; break;
+    case track_part: watch.track = true; break;
+    case look_part: watch.look = true; break;
+    default: accounts_[carried.handle].owed.set(carried.part); watch.states = true;
   }
   owe(carried.handle);
 }

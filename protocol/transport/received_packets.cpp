@@ -34,6 +34,8 @@ bool ReceivedPackets::is_fresh(Sequence sequence) const {
 }
 
 void ReceivedPackets::record(Time now, Sequence sequence, bool urgent) {
+  // The sooner the peer hears of a gap, the sooner it makes up for what was lost.
+  urgent |= sequence > expected_;
   if (sequence >= expected_) {
     shift_up(bits_, sequence + 1 - expected_);
     expected_ = sequence + 1;

@@ -22,7 +22,8 @@ Front::Front(const net::KeyPair& keys, net::Randomness randomness,
              const net::ListenerSettings& settings, const Log& log)
     : listener_(keys, std::move(randomness), settings),
       log_(log),
-      version_log_(log, net::Rate::per_minute(1, 1)) {}
+      version_log_(log, net::Rate::per_minute(1, 1)),
+ ban_log_(log, net::Rate::per_minute(6, 10)) {}
 
 std::optional<Front::Delivery> Front::route(net::Time now, const net::Datagram& datagram,
                                             const SendDatagram& send) {
@@ -67,35 +68,82 @@ std::optional<Front::Delivery> Front::receive(net::Time now, net::Admission admi
     answer_enquiry(now, std::move(entrant), send);
     return std::nullopt;
   }
-  const std::optional<RoomId> room = find_room(entrant.request);
-  if (const auto problem = replication::name_problem(entrant.request.name); problem && !refusal)
-    refusal = {net::CloseCode::bad_name, *problem};
-  if (!room && !refusal)
-    refusal = {net::CloseCode::no_such_room, unknown_room_text(entrant.request.room)};
-  if (refusal) {
-    refuse(now, std::move(entrant), *refusal, send);
+  if (!refusal) refusal = check_entrant(now, entrant);
+  const std::variant<RoomId, net::CloseReason> found = refusal ? *refusal : find_room(now, entrant);
+  const RoomId* room = std::get_if<RoomId>(&found);
+  if (room == nullptr) {
+    refuse(now, std::move(entrant), std::get<net::CloseReason>(found), send);
     return std::nullopt;
   }
+  // The seat counts as taken until the room says otherwise, so that a crowd is shared out.
+  shown::Room& listing = rooms_.at(*room).shown;
+  if (!entrant.request.spectate && listing.players < listing.max_players) ++listing.players;
   const net::ConnectionId id = entrant.connection.id();
   routes_[id] = *room;
   return Delivery{*room, id, std::move(entrant)};
 }
 
-std::optional<Front::RoomId> Front::find_room(const replication::JoinRequest& request) const {
-  for (const auto& [id, room] : rooms_) {
-    const bool suits = (request.spectate || room.players < room.max_players) &&
-                       room.needs_password == !request.password.empty();
-    if (request.room.empty() ? suits : room.name == request.room) return id;
+std::optional<net::CloseReason> Front::check_entrant(net::Time now, const Entrant& entrant) {
+  const std::string& name = entrant.request.name;
+  if (const auto problem = replication::name_problem(name))
+    return {{net::CloseCode::bad_name, *problem}};
+  const std::string id = entrant.identity.text();
+  if (!bans_.contains(id) && !bans_.contains(entrant.address.origin().ip_text()))
+    return std::nullopt;
+  ban_log_.write(now, LogLevel::info,
+                 fmt::format("refused {} from {}, who is banned", name, entrant.address.text()),
+                 {name, id});
+  return {{net::CloseCode::banned}};
+}
+
+std::variant<Front::RoomId, net::CloseReason> Front::find_room(net::Time now,
+                                                               const Entrant& entrant) const {
+  const std::string& name = entrant.request.room;
+  if (name.empty()) {
+    if (const std::optional<RoomId> room = pick_room(entrant)) return *room;
+  } else {
+    for (const auto& [id, room] : rooms_) {
+      if (room.shown.name == name) return id;
+    }
   }
-  // A room that does not suit can say why, and may still hold this player's seat.
-  if (request.room.empty() && !rooms_.empty()) return rooms_.begin()->first;
-  return std::nullopt;
+  if (make_room_ && !entrant.request.spectate) return make_room_(now, entrant);
+  if (!name.empty()) return net::CloseReason{net::CloseCode::no_such_room, unknown_room_text(name)};
+  if (rooms_.empty()) return net::CloseReason{net::CloseCode::no_such_room, "none is open"};
+  // A room that does not suit can say why.
+  const auto open = std::find_if(rooms_.begin(), rooms_.end(),
+                                 [](const auto& entry) { return !entry.second.hidden; });
+  return (open != rooms_.end() ? open : rooms_.begin())->first;
+}
+
+std::optional<Front::RoomId> Front::pick_room(const Entrant& entrant) const {
+  const replication::JoinRequest& request = entrant.request;
+  const std::string identity = entrant.identity.text();
+  std::optional<RoomId> best;
+  std::pair<bool, bool> best_merit;
+  for (const auto& [id, room] : rooms_) {
+    if (room.hidden) continue;
+    if (!request.spectate && std::binary_search(room.seated.begin(), room.seated.end(), identity))
+      return id;
+    const shown::Room& shown = room.shown;
+    if (!request.spectate && shown.players >= shown.max_players) continue;
+    if (shown.needs_password && request.password.empty()) continue;
+    // Whoever brings a password means a room that has one. After that, company counts.
+    const std::pair merit(shown.needs_password, shown.players > 0);
+    if (best && merit <= best_merit) continue;
+    best = id;
+    best_merit = merit;
+  }
+  return best;
 }
 
 std::string Front::unknown_room_text(const std::string& name) const {
+  // Each comparison takes microseconds, and a stranger can ask for hundreds a second.
+  constexpr std::size_t most_compared = 64;
   std::vector<std::string> names;
-  names.reserve(rooms_.size());
-  for (const auto& [id, room] : rooms_) names.push_back(room.name);
+  for (const auto& [id, room] : rooms_) {
+    if (names.size() == most_compared) break;
+    names.push_back(room.shown.name);
+  }
   return quote(name) + suggest(name, names);
 }
 
@@ -105,7 +153,9 @@ void Front::answer_enquiry(net::Time now, Entrant entrant, const SendDatagram& s
     return;
   }
   replication::Rooms all;
-  for (const auto& [id, room] : rooms_) all.rooms.push_back(room);
+  for (const auto& [id, room] : rooms_) {
+ if (!room.hidden) all.rooms.push_back(room.shown);
+}
   entrant.connection.send_message(replication::encode(std::move(all)));
   const net::ConnectionId id = entrant.connection.id();
   enquiries_.emplace(id, Enquiry{std::move(entrant.connection), now + enquiry_limit});
@@ -122,6 +172,14 @@ void Front::refuse(net::Time now, Entrant entrant, net::CloseReason reason,
 void Front::release(net::ConnectionId id) {
   routes_.erase(id);
   listener_.release(id);
+}
+
+void Front::remove_room(RoomId room) {
+  rooms_.erase(room);
+  std::erase_if(routes_, [&](const auto& route) {
+    if (route.second == room) listener_.release(route.first);
+    return route.second == room;
+  });
 }
 
 void Front::advance(net::Time now, const SendDatagram& send) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
+#include <variant>
 
 #include "protocol/transport/listener.hpp"
 #include "server/room/log.hpp"
@@ -23,13 +25,26 @@ class Front {
     std::optional<Entrant> entrant;
   };
 
+  /// Makes and lists a room for an entrant who finds none, or else says why not.
+  using RoomMaker =
+      std::function<std::variant<RoomId, net::CloseReason>(net::Time now, const Entrant& entrant)>;
+
   Front(const net::KeyPair& keys, net::Randomness randomness, const net::ListenerSettings& settings,
         const Log& log);
 
   /// Adds a room, or brings what is said of it up to date.
-  void list_room(RoomId room, shown::Room listing) { rooms_[room] = std::move(listing); }
-  /// Its connections are still routed to it until they are released.
-  void unlist_room(RoomId room) { rooms_.erase(room); }
+  void list_room(RoomId room, shown::Room listing) { rooms_[room].shown = std::move(listing); }
+  /// The sorted ids of those with seats there, who are sent back to them if they name no room.
+  void list_seated(RoomId room, std::vector<std::string> ids) {
+    rooms_.at(room).seated = std::move(ids);
+  }
+  /// A hidden room is reached only by its name.
+  void set_hidden(RoomId room, bool hidden) { rooms_.at(room).hidden = hidden; }
+  /// Releases its connections too.
+  void remove_room(RoomId room);
+  void set_room_maker(RoomMaker maker) { make_room_ = std::move(maker); }
+  /// Players' ids, and origins as Address::ip_text gives them.
+  void set_bans(std::set<std::string> bans) { bans_ = std::move(bans); }
   /// From now on, every entrant is refused for this reason.
   void close(const net::CloseReason& reason) { closed_ = reason; }
 
@@ -55,19 +70,30 @@ class Front {
     net::Time ends_at;
   };
 
+  struct Listed {
+    shown::Room shown;
+    std::vector<std::string> seated;
+    bool hidden = false;
+  };
+
   static constexpr std::size_t max_enquiries = 256;
 
   std::optional<Delivery> receive(net::Time now, net::Admission admission,
                                   const SendDatagram& send);
   void answer_enquiry(net::Time now, Entrant entrant, const SendDatagram& send);
-  std::optional<RoomId> find_room(const replication::JoinRequest& request) const;
+  std::optional<net::CloseReason> check_entrant(net::Time now, const Entrant& entrant);
+  std::variant<RoomId, net::CloseReason> find_room(net::Time now, const Entrant& entrant) const;
+  std::optional<RoomId> pick_room(const Entrant& entrant) const;
   std::string unknown_room_text(const std::string& name) const;
   void log_drops(net::Time now);
 
   net::Listener listener_;
   Log log_;
   ThrottledLog version_log_;
-  std::map<RoomId, shown::Room> rooms_;
+  ThrottledLog ban_log_;
+  std::map<RoomId, Listed> rooms_;
+  RoomMaker make_room_;
+  std::set<std::string> bans_;
   std::unordered_map<net::ConnectionId, RoomId> routes_;
   std::map<net::ConnectionId, Enquiry> enquiries_;
   std::optional<net::CloseReason> closed_;

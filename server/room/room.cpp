@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "sim/text/suggest.hpp"
 #include "sim/text/utf8.hpp"
@@ -26,18 +27,12 @@ List fitted_arguments(const Rules& rules, const replication::Chosen& chosen) {
                           suggest(chosen.choice.view(), known)));
 }
 
-Log prefixed(const Log& log, const std::string& room) {
-  return [log, room](LogLevel level, const std::string& line) {
-    log(level, fmt::format("room {}: {}", room, line));
-  };
-}
-
 }  // namespace
 
 Room::Room(net::Time now, Match match, const RoomSettings& settings, const Log& log,
            RoomObserver observer)
     : settings_(settings),
-      log_(prefixed(log, settings.name)),
+      log_(log.in_room(settings.name)),
       door_log_(log_, net::Rate::per_second(10, 100)),
       fault_log_(log_, net::Rate::per_minute(12, 20)),
       overload_log_(log_, net::Rate::per_minute(6, 1)),
@@ -52,32 +47,37 @@ Room::Room(net::Time now, Match match, const RoomSettings& settings, const Log& 
 
 void Room::advance(net::Time now, const SendDatagram& send) {
   if (now < deadline()) return;
-  if (const net::Duration behind = now - deadline(); behind > settings_.max_catch_up) {
-    if (!ending_) {
-      const double seconds = net::seconds_in(behind);
-      statistics_.ticks_lost +=
-          static_cast<std::uint64_t>(seconds * match_->world().rules().tick_rate);
-      overload_log_.write(now, LogLevel::warning,
-                          fmt::format("fell {:.2f} s behind, and goes on from here", seconds));
-    }
-    paced_from_ += behind;
+  last_frame_at_ = now;
+  if (std::exchange(waking_, false)) {
+    paced_from_ = now;
+    paced_ticks_ = -1;
   }
-  ++paced_ticks_;
-  if (!ending_) tick(now, send);
+  if (!ending_) {
+    gather_commands(now);
+    // A paused or slowed room has frames with no tick, which keep its clients served.
+    if (timeline_.paused ? steps_owed_ > 0 : now >= due_at(paced_ticks_ + 1)) tick(now);
+  }
   if (ending_) {
     gathering_.take_departures();
     gathering_.send_due(now, send);
+    return;
   }
+  gathering_.send_frame(now, send);
+  resting_ = settings_.rests_when_empty && gathering_.empty() && seats_.people() == 0 &&
+             steps_owed_ == 0 && (commands_.empty() || timeline_.paused);
 }
 
-void Room::tick(net::Time now, const SendDatagram& send) {
-  commands_.clear();
+void Room::gather_commands(net::Time now) {
   // A player may join, choose and leave between two ticks, and the commands keep that order.
   seats_.take_commands(commands_);
   gather_choices(now);
   see_off_departures(now);
   seats_.keep_bots(settings_.bots);
   seats_.take_commands(commands_);
+}
+
+void Room::tick(net::Time now) {
+  keep_pace(now);
   gather_inputs(now);
 
   const Report* report = nullptr;
@@ -91,9 +91,8 @@ void Room::tick(net::Time now, const SendDatagram& send) {
   if (observer_.on_step) observer_.on_step(*match_, commands_, *report);
   report_problems(now, *report);
   check_joins();
-
+  commands_.clear();
   gathering_.broadcast().update(*report);
-  gathering_.send_frame(now, send);
 }
 
 void Room::see_off_departures(net::Time now) {
@@ -107,12 +106,15 @@ void Room::see_off_departures(net::Time now) {
       seat->connection.reset();
       seat->kept_until = now + settings_.grace;
     }
+    const Gathering::Guest& guest = *gathering_.find(id);
+    packets_lost_by_departed_ += guest.connection.statistics().packets_lost;
     door_log_.write(now, LogLevel::info,
                     left ? fmt::format("{} left", name)
-                         : fmt::format("{} is gone: {}", name, net::describe(ending.reason)));
+                         : fmt::format("{} is gone: {}", name, net::describe(ending.reason)),
+                    {name, guest.identity.text()});
   }
   for (const std::string& name : seats_.remove_absent(now))
-    door_log_.write(now, LogLevel::info, fmt::format("{} did not come back, and left", name));
+    door_log_.write(now, LogLevel::info, fmt::format("{} did not come back, and left", name), {name});
 }
 
 void Room::gather_choices(net::Time now) {
@@ -122,6 +124,7 @@ void Room::gather_choices(net::Time now) {
     if (guest == nullptr || chosen == nullptr) continue;
     try {
       if (!guest->player) throw Error("a spectator makes no choices");
+      if (backlogged()) throw Error("the game is paused, and too many choices wait");
       const Seats::Seat* seat = seats_.at(*guest->player);
       if (seat == nullptr || seat->identity != guest->identity.text()) continue;
       commands_.emplace_back(Choose{*guest->player, chosen->choice,
@@ -175,18 +178,72 @@ void Room::report_problems(net::Time now, const Report& report) {
   }
 }
 
+// ---- The pace
+
+void Room::keep_pace(net::Time now) {
+  if (timeline_.paused) {
+    --steps_owed_;
+    statistics_.lateness = {};
+    return;
+  }
+  statistics_.lateness = now - due_at(++paced_ticks_);
+  if (statistics_.lateness <= settings_.max_catch_up) return;
+  const double seconds = net::seconds_in(statistics_.lateness);
+  statistics_.ticks_lost +=
+      static_cast<std::uint64_t>(seconds * match_->world().rules().tick_rate * timeline_.speed);
+  overload_log_.write(now, LogLevel::warning,
+                      fmt::format("fell {:.2f} s behind, and goes on from here", seconds));
+  paced_from_ += statistics_.lateness;
+}
+
 net::Time Room::due_at(std::int64_t ticks) const {
   const int rate = match_->world().rules().tick_rate;
   constexpr net::Duration second = std::chrono::seconds(1);
-  return paced_from_ + ticks / rate * second + ticks % rate * second / rate;
+  const net::Duration game_time = ticks / rate * second + ticks % rate * second / rate;
+  if (timeline_.speed == 1) return paced_from_ + game_time;
+  return paced_from_ + net::from_seconds(net::seconds_in(game_time) / timeline_.speed);
 }
 
-net::Time Room::deadline() const { return finished() ? net::never : due_at(paced_ticks_ + 1); }
+net::Time Room::deadline() const {
+  if (finished() || resting()) return net::never;
+  if (waking_ || (steps_owed_ > 0 && !ending_)) return last_frame_at_;
+  const net::Time next_frame =
+      last_frame_at_ + net::Duration(std::chrono::seconds(1)) / match_->world().rules().tick_rate;
+  if (ending_ || timeline_.paused) return next_frame;
+  const net::Time next_tick = due_at(paced_ticks_ + 1);
+  return timeline_.speed < 1 ? std::min(next_tick, next_frame) : next_tick;
+}
+
+void Room::wake() {
+  if (std::exchange(resting_, false)) waking_ = true;
+}
+
+void Room::set_paused(bool paused) {
+  steps_owed_ = 0;
+  if (std::exchange(timeline_.paused, paused) == paused) return;
+  gathering_.broadcast().set_timeline(timeline_);
+  wake();
+  waking_ = true;
+}
+
+void Room::step(std::uint32_t ticks) {
+  const std::uint32_t owed = steps_owed_;
+  set_paused(true);
+  steps_owed_ = owed + std::min(ticks, std::numeric_limits<std::uint32_t>::max() - owed);
+  wake();
+}
+
+void Room::set_speed(double speed) {
+  if (std::exchange(timeline_.speed, speed) == speed) return;
+  gathering_.broadcast().set_timeline(timeline_);
+  waking_ = true;
+}
 
 std::optional<net::Drop> Room::handle_datagram(net::Time now, net::ConnectionId id,
                                                const net::Datagram& datagram) {
-  const double since_tick =
-      net::seconds_in(now - due_at(paced_ticks_)) * match_->world().rules().tick_rate;
+  const double ticks_per_s =
+      timeline_.paused ? 0 : match_->world().rules().tick_rate * timeline_.speed;
+  const double since_tick = net::seconds_in(now - due_at(paced_ticks_)) * ticks_per_s;
   return gathering_.handle_datagram(now, id, datagram, since_tick);
 }
 
@@ -198,7 +255,7 @@ std::optional<net::CloseReason> Room::admit(net::Time now, Entrant& entrant) {
   if (refusal) {
     door_log_.write(now, LogLevel::info,
                     fmt::format("refused {} from {}: {}", entrant.request.name,
-                                entrant.address.text(), net::describe(*refusal)));
+                                entrant.address.text(), net::describe(*refusal)), {entrant.request.name, entrant.identity.text()});
   }
   return refusal;
 }
@@ -224,6 +281,7 @@ std::optional<net::CloseReason> Room::seat_entrant(net::Time now, Entrant& entra
       entrant.request.spectate ? std::nullopt : seats_.find(identity, name);
   const char* verb = number ? "is back" : entrant.request.spectate ? "is watching" : "joined";
   if (draining_ && !number) return {{CloseCode::draining}};
+  if (backlogged() && !number) return {{CloseCode::full, "it is paused, and too many joins wait"}};
 
   if (entrant.request.spectate) {
     if (settings_.max_spectators == 0) return {{CloseCode::spectators_off}};
@@ -242,9 +300,17 @@ std::optional<net::CloseReason> Room::seat_entrant(net::Time now, Entrant& entra
   }
   door_log_.write(
       now, LogLevel::info,
-      fmt::format("{} {}, from {} with id {}", name, verb, entrant.address.text(), identity));
+      fmt::format("{} {}, from {} with id {}", name, verb, entrant.address.text(), identity), {name, identity});
   gathering_.admit(entrant, std::move(name), number);
+  wake();
   return std::nullopt;
+}
+
+// ---- What an operator does and sees
+
+void Room::operate(Operate command) {
+  operations_.push_back(std::move(command));
+  wake();
 }
 
 void Room::kick(const net::Identity& identity, const net::CloseReason& reason) {
@@ -260,6 +326,43 @@ void Room::kick(const net::Identity& identity, const net::CloseReason& reason) {
 void Room::ban(const net::Identity& identity) {
   bans_.insert(identity);
   kick(identity, {CloseCode::banned});
+}
+
+std::vector<Occupant> Room::occupants() {
+  std::vector<Occupant> all;
+  const auto add_connected = [&](Occupant::Role role, const Gathering::Guest& guest) {
+    all.push_back({role, guest.name, guest.identity.text(), guest.player,
+                   guest.connection.path().remote, guest.connection.statistics()});
+  };
+  seats_.for_each([&](PlayerNumber number, const Seats::Seat& seat) {
+    if (const auto* guest = seat.connection ? gathering_.find(*seat.connection) : nullptr) {
+      add_connected(Occupant::Role::player, *guest);
+    } else {
+      all.push_back({seat.bot ? Occupant::Role::bot : Occupant::Role::away, seat.name,
+                     seat.identity, number});
+    }
+  });
+  gathering_.for_each([&](const Gathering::Guest& guest) {
+    if (!guest.player && !guest.connection.ending())
+      add_connected(Occupant::Role::spectator, guest);
+  });
+  return all;
+}
+
+std::vector<std::string> Room::seated_ids() {
+  std::vector<std::string> ids;
+  seats_.for_each([&](PlayerNumber /*number*/, const Seats::Seat& seat) {
+    if (!seat.bot) ids.push_back(seat.identity);
+  });
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+std::uint64_t Room::packets_lost() {
+  std::uint64_t lost = packets_lost_by_departed_;
+  gathering_.for_each(
+      [&](const Gathering::Guest& guest) { lost += guest.connection.statistics().packets_lost; });
+  return lost;
 }
 
 shown::Room Room::listing() const {
@@ -283,8 +386,9 @@ void Room::begin_match(net::Time now) {
     if (guest.player && seats_.at(*guest.player) == nullptr)
       guest.connection.close({CloseCode::full, "the new match has fewer seats"});
   });
-  paced_from_ = now;
+  paced_from_ = last_frame_at_ = now;
   paced_ticks_ = 0;
+  resting_ = false;
   hidden_state_found_ = false;
   if (observer_.on_match) observer_.on_match(*match_);
 }
@@ -296,6 +400,7 @@ void Room::replace_match(net::Time now, Match match) {
   gathering_.broadcast().restart(match_->world(), match_->presentation());
   gathering_.take_requests();
   operations_.clear();
+  commands_.clear();
   begin_match(now);
 }
 

@@ -23,6 +23,8 @@ struct RoomSettings {
   net::Duration grace = std::chrono::seconds(30);
   /// A room that is further behind than this gives up the lost time, and so slows down.
   net::Duration max_catch_up = std::chrono::milliseconds(250);
+  /// Whether a room with no people and no seat kept for any stands still, bots and all.
+  bool rests_when_empty = false;
   GatheringSettings gathering;
 };
 
@@ -44,6 +46,22 @@ struct RoomStatistics {
   /// Ticks' worth of time that was given up.
   std::uint64_t ticks_lost = 0;
   std::uint64_t script_faults = 0;
+  /// How long after it was due the last tick began.
+  net::Duration lateness{};
+};
+
+/// A player, bot or spectator, as an operator sees one.
+struct Occupant {
+  enum class Role : std::uint8_t { player, away, bot, spectator };
+
+  Role role{};
+  std::string name;
+  /// Empty for a bot.
+  std::string id;
+  std::optional<PlayerNumber> number;
+  /// These two are set for one who is connected.
+  std::optional<net::Address> address;
+  net::ConnectionStatistics connection;
 };
 
 /// One match, and the people and bots in it. `Room::tick` is the whole of it.
@@ -68,7 +86,7 @@ class Room final : public Venue {
   /// a room that has failed.
   void replace_match(net::Time now, Match match);
   /// Goes into the next tick's commands.
-  void operate(Operate command) { operations_.push_back(std::move(command)); }
+  void operate(Operate command);
   void announce(const std::string& text) { gathering_.announce(text); }
   /// Ends the connections of this identity, and frees its seats.
   void kick(const net::Identity& identity, const net::CloseReason& reason);
@@ -77,6 +95,23 @@ class Room final : public Venue {
   void lift_ban(const net::Identity& identity) { bans_.erase(identity); }
   /// A draining room takes back only those who have a seat.
   void set_draining(bool draining) { draining_ = draining; }
+
+  // These three change when ticks run, and never what a tick does.
+  void set_paused(bool paused);
+  /// Pauses, once this many more ticks have run as fast as they can.
+  void step(std::uint32_t ticks);
+  /// 1 is the game's own rate.
+  void set_speed(double speed);
+  const shown::Timeline& timeline() const { return timeline_; }
+  std::uint32_t steps_owed() const { return steps_owed_; }
+  /// Empty, and with no deadline until someone comes or an operator acts.
+  bool resting() const { return resting_ && !ending_; }
+
+  std::vector<Occupant> occupants();
+  /// Of the people who have seats, sorted.
+  std::vector<std::string> seated_ids();
+  /// Over all the connections that it has had.
+  std::uint64_t packets_lost();
 
   const Match& match() const { return *match_; }
   bool failed() const { return ending_ && ending_->code == net::CloseCode::room_failed; }
@@ -87,7 +122,10 @@ class Room final : public Venue {
   std::optional<net::CloseReason> check_entrant(net::Time now, const Entrant& entrant);
   std::optional<net::CloseReason> seat_entrant(net::Time now, Entrant& entrant);
 
-  void tick(net::Time now, const SendDatagram& send);
+  void keep_pace(net::Time now);
+  void wake();
+  void gather_commands(net::Time now);
+  void tick(net::Time now);
   void see_off_departures(net::Time now);
   void gather_choices(net::Time now);
   void gather_inputs(net::Time now);
@@ -95,6 +133,10 @@ class Room final : public Venue {
   void report_problems(net::Time now, const Report& report);
   void fail(net::Time now, const std::string& reason);
   net::Time due_at(std::int64_t ticks) const;
+  bool backlogged() const { return timeline_.paused && commands_.size() >= max_paused_commands; }
+
+  /// Joins and choices wait while a room is paused. Past this many, more are refused.
+  static constexpr std::size_t max_paused_commands = 8192;
 
   RoomSettings settings_;
   Log log_;
@@ -113,6 +155,13 @@ class Room final : public Venue {
   /// Ticks are due at whole multiples of the period after this, so that errors do not add up.
   net::Time paced_from_;
   std::int64_t paced_ticks_ = 0;
+  /// The next frame is due at once, and the pace counts from then.
+  bool waking_ = false;
+  bool resting_ = false;
+  net::Time last_frame_at_;
+  shown::Timeline timeline_;
+  std::uint32_t steps_owed_ = 0;
+  std::uint64_t packets_lost_by_departed_ = 0;
   std::vector<Operate> operations_;
   std::vector<Command> commands_;
   bool hidden_state_found_ = false;

@@ -3,7 +3,7 @@ sametick_library(replay_tools
   SOURCES progress_line.cpp recording_test.cpp replay_dump.cpp replay_info.cpp replay_input.cpp
     replay_trim.cpp replay_verify.cpp
   PUBLIC sametick_host
-  PRIVATE sametick_recording fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE sametick_recording sametick_value_json fmt::fmt)
 # They share the JSON library, which is slow to compile.
 set_target_properties(sametick_replay_tools PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

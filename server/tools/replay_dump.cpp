@@ -5,7 +5,7 @@
 #include "server/tools/print_json.hpp"
 #include "server/tools/progress_line.hpp"
 #include "server/tools/replay_input.hpp"
-#include "server/tools/value_json.hpp"
+#include "sim/json/value_json.hpp"
 #include "sim/text/utf8.hpp"
 
 namespace sametick {

@@ -18,13 +18,13 @@ double time_per_tick_ns(Runner& runner, int ticks) {
   return (thread_time_ns() - start) / ticks;
 }
 
+}  // namespace
+
 Timing summarise(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
   const double median = samples[samples.size() / 2];
   return {median, (samples[samples.size() * 3 / 4] - samples[samples.size() / 4]) / median};
 }
-
-}  // namespace
 
 Result measure(const Scene& scene) {
   std::vector<std::unique_ptr<Runner>> sides;

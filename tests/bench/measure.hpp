@@ -32,6 +32,8 @@ struct Timing {
   double spread = 0;
 };
 
+Timing summarise(std::vector<double> samples);
+
 struct Result {
   std::string scene;
   Timing ours;

@@ -9,5 +9,6 @@ void add_hard_scenes(std::vector<Scene>& scenes);
 void add_footprint_scenes(std::vector<Scene>& scenes);
 void add_update_loop_scenes(std::vector<Scene>& scenes);
 void add_recording_scenes(std::vector<Scene>& scenes);
+void add_netplay_scenes(std::vector<Scene>& scenes);
 
 }  // namespace sametick::bench

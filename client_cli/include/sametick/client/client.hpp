@@ -131,6 +131,8 @@ struct Statistics {
   std::uint64_t bytes_received = 0;
   double sent_bytes_per_s = 0;
   double received_bytes_per_s = 0;
+  std::uint64_t datagrams_sent = 0;
+  std::uint64_t datagrams_received = 0;
   std::uint64_t snapshots = 0;
   /// Between the last two snapshots. With nothing to tell, a server sends about five a second.
   Duration snapshot_gap{};

@@ -1,13 +1,8 @@
-#pragma once
-
-#include <nlohmann/json.hpp>
-
-#include <sametick/sim/value.hpp>
+#include "sim/json/value_json.hpp"
 
 namespace sametick {
 
-/// Numbers are exact. An entity is its id, a vector `[x, y]`, and none or unset is null.
-inline nlohmann::ordered_json json_of(const Value& value) {
+nlohmann::ordered_json json_of(const Value& value) {
   using Json = nlohmann::ordered_json;
   switch (value.type()) {
     case Type::unset: break;

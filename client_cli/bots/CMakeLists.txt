@@ -1,0 +1,1 @@
+sametick_library(bots SOURCES bots.cpp histogram.cpp PUBLIC sametick_launch PRIVATE fmt::fmt)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "client_cli/display/canvas.hpp"
+#include "client_cli/launch/target.hpp"
+
+namespace sametick::cli {
+
+struct HeadlessOptions {
+  TargetOptions target;
+  /// Of the game's time. Zero plays on.
+  std::int64_t ticks = 0;
+  /// Frames of text in place of JSON.
+  bool ascii = false;
+  /// Where a picture of the last frame goes. Empty for nowhere.
+  std::filesystem::path svg;
+  display::Size size{80, 24};
+};
+
+/// `sametick headless`: one client, steered by lines on standard input, that writes what it sees to
+/// standard output.
+int run_headless(const HeadlessOptions& options);
+
+}  // namespace sametick::cli

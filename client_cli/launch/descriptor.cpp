@@ -1,0 +1,17 @@
+#include "client_cli/launch/descriptor.hpp"
+
+#include <poll.h>
+
+#include <cerrno>
+
+namespace sametick::cli {
+
+bool wait_readable(int descriptor, int timeout_ms) {
+  pollfd watched{descriptor, POLLIN, 0};
+  for (;;) {
+    const int ready = poll(&watched, 1, timeout_ms);
+    if (ready >= 0 || errno != EINTR) return ready > 0;
+  }
+}
+
+}  // namespace sametick::cli

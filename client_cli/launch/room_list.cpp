@@ -1,0 +1,80 @@
+#include "client_cli/launch/room_list.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+namespace sametick::cli {
+
+client::Client& ask_for_rooms(client::Driver& driver, const Target& target,
+                              std::function<void(client::Client&)> on_change) {
+  client::Options options = target.client_options;
+  options.list_rooms = true;
+  options.password.clear();
+  options.reconnect_timeout = {};
+  return driver.connect(target.destination, options, std::move(on_change), target.known_servers);
+}
+
+std::vector<shown::Room> fetch_rooms(Target& target) {
+  client::Driver driver;
+  const client::Client& client = ask_for_rooms(driver, target, [&](const client::Client& changed) {
+    if (changed.status().over()) driver.stop();
+  });
+  driver.run();
+  if (client.status().cause != client::Cause::done)
+    throw std::runtime_error(explain(client.status()));
+  target.client_options.server_key = client.server_key();
+  std::vector<shown::Room> rooms = client.rooms();
+  driver.leave_all();
+  return rooms;
+}
+
+std::vector<std::string> room_table(const std::vector<shown::Room>& rooms) {
+  using Row = std::array<std::string, 7>;
+  std::vector<Row> rows{{"ROOM", "GAME", "MAP", "PLAYERS", "BOTS", "WATCHING", ""}};
+  for (const shown::Room& room : rooms) {
+    rows.push_back({room.name, room.game, room.map,
+                    fmt::format("{}/{}", room.players, room.max_players), std::to_string(room.bots),
+                    std::to_string(room.spectators), room.needs_password ? "password" : ""});
+  }
+  // fmt pads by columns, so a wide character counts twice.
+  const auto columns_of = [](const std::string& text) {
+    const std::size_t roomy = 2 * text.size();
+    return roomy - (fmt::formatted_size("{:<{}}", text, roomy) - text.size());
+  };
+  std::vector<std::string> lines(rows.size());
+  for (std::size_t column = 0; column < Row().size(); ++column) {
+    std::size_t width = 0;
+    for (const Row& row : rows) width = std::max(width, columns_of(row[column]));
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      lines[i] += fmt::format("{:<{}}", rows[i][column], width + 2);
+  }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return lines;
+}
+
+int run_rooms(const RoomsOptions& options) {
+  Target target(options.target);
+  const std::vector<shown::Room> rooms = fetch_rooms(target);
+  if (!options.json) {
+    for (const std::string& line : room_table(rooms)) fmt::print("{}\n", line);
+    return 0;
+  }
+  nlohmann::json list = nlohmann::json::array();
+  for (const shown::Room& room : rooms) {
+    list.push_back({{"name", room.name},
+                    {"game", room.game},
+                    {"map", room.map},
+                    {"players", room.players},
+                    {"max_players", room.max_players},
+                    {"bots", room.bots},
+                    {"spectators", room.spectators},
+                    {"needs_password", room.needs_password}});
+  }
+  const nlohmann::json answer{{"rooms", list}, {"server_key", target.client_options.server_key}};
+  fmt::print("{}\n", answer.dump());
+  return 0;
+}
+
+}  // namespace sametick::cli

@@ -1,0 +1,1 @@
+sametick_program(example-client SOURCES main.cpp LINKS sametick::client)

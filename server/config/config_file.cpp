@@ -1,0 +1,120 @@
+// This is the only file that includes toml++.
+
+#include "server/config/config_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "sim/content/read_file.hpp"
+#include "sim/content/saved_text.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::config {
+namespace {
+
+/// toml++ limits how deep values nest, but not dotted keys, which it frees by recursion.
+constexpr std::size_t max_line_bytes = 1024;
+
+std::optional<std::string> scalar_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* number = node.as_integer()) return std::to_string(number->get());
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+  return std::nullopt;
+}
+
+class ConfigReader {
+ public:
+  explicit ConfigReader(const std::filesystem::path& file)
+      : name_(file.string()),
+        folder_(file.parent_path()),
+        text_(normalise_text(read_file(file, 4 * mebibyte), name_)) {}
+
+  ConfigFile read() {
+    ConfigFile file;
+    const toml::table document = parse();
+    for (const auto& [key, node] : document) {
+      if (key.str() != "room") {
+        read_value(file.top, Place::top, key, node);
+      } else if (node.is_array_of_tables()) {
+        for (const toml::node& room : *node.as_array()) file.rooms.push_back(read_room(room));
+      } else {
+        fail(where(key.source()), ": each room starts with a line [[room]], in double brackets");
+      }
+    }
+    return file;
+  }
+
+ private:
+  toml::table parse() const {
+    std::vector<std::string_view> lines;
+    for (std::string_view rest = text_; !rest.empty();) {
+      const std::string_view line = lines.emplace_back(rest.substr(0, rest.find('\n')));
+      rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+      if (!is_utf8(line))
+        fail(file_and_line(name_, lines.size()), ": this line is not UTF-8; save the file as that");
+      if (line.size() > max_line_bytes) {
+        fail(file_and_line(name_, lines.size()), ": this line is longer than the limit of ",
+             max_line_bytes, " bytes");
+      }
+    }
+    try {
+      return toml::parse(text_);
+    } catch (const toml::parse_error& error) {
+      const std::size_t number = error.source().begin.line;
+      const std::string_view line = number - 1 < lines.size() ? lines[number - 1] : "";
+      const char* advice =
+          line.find('\\') != std::string_view::npos ? "; write a path with / or in single quotes"
+          : line.find('=') != std::string_view::npos &&
+                  line.find_first_of("\"'") == std::string_view::npos
+              ? "; text goes in straight quotes, as in game = \"arena\""
+              : "";
+      fail(where(error.source()), ": ", printable(error.description()), advice);
+    }
+  }
+
+  std::string where(const toml::source_region& source) const {
+    return file_and_line(name_, source.begin.line);
+  }
+
+  Layer read_room(const toml::node& room) const {
+    Layer layer;
+    for (const auto& [key, node] : *room.as_table()) read_value(layer, Place::room, key, node);
+    if (layer.find("name") == nullptr) fail(where(room.source()), ": this room has no name");
+    return layer;
+  }
+
+  void read_value(Layer& layer, Place place, const toml::key& name, const toml::node& node) const {
+    const Key& key = require_key(name.str(), place, where(name.source()));
+    const std::string origin = join_text(where(name.source()), ": ", key.name);
+    if (key.type == Key::Type::table) {
+      if (!node.is_table()) fail(origin, " must be a table, as in set = { frag_limit = 20 }");
+      for (const auto& [setting, value] : *node.as_table()) {
+        const std::string place_of_setting = join_text(where(setting.source()), ": set");
+        const std::optional<std::string> text = scalar_text(value);
+        if (!text) fail(place_of_setting, " takes only text, numbers, true and false");
+        layer.put(key, {join_text(setting.str(), "=", *text), place_of_setting});
+      }
+      return;
+    }
+    const bool is_text = key.type != Key::Type::number && key.type != Key::Type::truth;
+    if (is_text && !node.is_string()) fail(origin, " must be text in quotes");
+    const std::optional<std::string> text = scalar_text(node);
+    if (!text)
+      fail(origin, key.type == Key::Type::number ? " must be a number" : " must be true or false");
+    layer.put(key, {*text, origin, folder_});
+  }
+
+  std::string name_;
+  std::filesystem::path folder_;
+  std::string text_;
+};
+
+}  // namespace
+
+ConfigFile read_config_file(const std::filesystem::path& file) { return ConfigReader(file).read(); }
+
+}  // namespace sametick::config

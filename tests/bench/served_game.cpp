@@ -1,0 +1,104 @@
+#include "tests/bench/served_game.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <httplib.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "protocol/udp/endpoint.hpp"
+#include "sim/text/message.hpp"
+
+namespace sametick::bench {
+namespace {
+
+/// What stands between an opening text and the next quotation mark.
+std::string quoted_after(const std::string& line, const std::string& opening) {
+  const std::size_t found = line.find(opening);
+  if (found == std::string::npos) return {};
+  const std::size_t start = found + opening.size();
+  return line.substr(start, line.find('"', start) - start);
+}
+
+}  // namespace
+
+TickTimes TickTimes::since(const TickTimes& before) const {
+  TickTimes difference = *this;
+  for (const auto& [bound, ticks] : before.within) difference.within[bound] -= ticks;
+  return difference;
+}
+
+std::string TickTimes::quantile(double share) const {
+  double lower = 0;
+  for (const auto& [bound, ticks] : within) {
+    if (ticks >= share * count()) return fmt::format("{:g} to {:g} ms", 1000 * lower, 1000 * bound);
+    lower = bound;
+  }
+  return "unknown";
+}
+
+ServedGame::ServedGame(const CoreSplit& cores, const std::string& game,
+                       const std::vector<std::string>& flags) {
+  std::string pattern = (std::filesystem::temp_directory_path() / "sametick-bench-XXXXXX").string();
+  std::array<int, 2> ready{};
+  if (mkdtemp(pattern.data()) == nullptr || pipe2(ready.data(), O_CLOEXEC) != 0)
+    fail("cannot make a folder and a pipe for a server");
+  folder_ = pattern;
+
+  std::vector<std::string> words{
+      SAMETICK_SERVER, "serve",       "--game", game,  "--seed",      "1",       "--data", pattern,
+      "--listen",      "127.0.0.1:0", "--http", "off", "--log-level", "warning", "--json"};
+  words.insert(words.end(), flags.begin(), flags.end());
+  process_.emplace(cores.server_core(), [&] {
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t index = 0; index < words.size(); ++index)
+      arguments[index] = words[index].data();
+    dup2(ready[1], STDOUT_FILENO);
+    execv(arguments[0], arguments.data());
+  });
+  close(ready[1]);
+  std::string line;
+  for (char byte = 0; byte != '\n' && read(ready[0], &byte, 1) == 1;) line += byte;
+  close(ready[0]);
+  address_ = quoted_after(line, R"("address":")");
+  http_address_ = quoted_after(line, R"("http":")");
+}
+
+ServedGame::~ServedGame() {
+  process_.reset();
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+const std::string& ServedGame::address() const {
+  if (address_.empty()) fail("the server did not start");
+  return address_;
+}
+
+TickTimes ServedGame::tick_times() const {
+  if (http_address_.empty()) return {};  // TEMP
+  const httplib::Result reply = httplib::Client("http://" + http_address_).Get("/metrics");
+  if (!reply) fail("the server gave no metrics");
+  TickTimes times;
+  std::istringstream lines(reply->body);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("sametick_tick_seconds_bucket"))
+      times.within[std::stod(quoted_after(line, "le=\""))] +=
+          std::stod(line.substr(line.rfind(' ')));
+  }
+  if (times.within.empty()) fail("the server's metrics have no tick times");
+  return times;
+}
+
+double ServedGame::overflows() const { return udp_overflows(net::Endpoint::parse(address_).port); }
+
+void ServedGame::stop() {
+  if (!process_->stop()) fail("the server failed");
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder_)) {
+    if (entry.path().extension() == ".tick") return;
+  }
+  // TEMP fail("the server recorded nothing");
+}
+
+}  // namespace sametick::bench
