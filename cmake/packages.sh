@@ -6,7 +6,8 @@ packages_for() {
     build)
       echo g++ cmake ninja-build ccache pkgconf libasio-dev libflatbuffers-dev \
         flatbuffers-compiler libspdlog-dev libfmt-dev liblua5.4-dev libsodium-dev libzstd-dev \
-        zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libpugixml-dev libncurses-dev
+        zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libpugixml-dev libncurses-dev \
+        libcpp-httplib-dev libtomlplusplus-dev prometheus-cpp-dev
       ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev ncurses-base ;;
     bench) echo libchipmunk-dev ;;

@@ -19,6 +19,8 @@ constexpr Duration farewell_limit = std::chrono::milliseconds(1200);
 constexpr std::size_t max_datagrams_per_turn = 256;
 constexpr std::size_t receive_batch_size = 8;
 
+}  // namespace
+
 /// What the clients of one driver share.
 struct Shared {
   net::EventLoop loop;
@@ -153,8 +155,6 @@ class Repeater : public std::enable_shared_from_this<Repeater> {
   std::function<void()> callback_;
   net::Timer timer_;
 };
-
-}  // namespace
 
 Destination Destination::parse(std::string_view text) {
   const std::size_t slash = std::min(text.find('/'), text.size());

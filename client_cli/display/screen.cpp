@@ -7,6 +7,7 @@
 #include "client_cli/display/minimap.hpp"
 #include "client_cli/display/scoreboard.hpp"
 #include "client_cli/display/status_page.hpp"
+#include "client_cli/display/timeline.hpp"
 #include "sim/text/utf8.hpp"
 
 namespace sametick::display {
@@ -52,7 +53,7 @@ void draw_title_bar(const Pane& pane, const client::Client& client) {
     const shown::Player* followed = client.followed() ? client.player(*client.followed()) : nullptr;
     facts.push_back(followed != nullptr ? "following " + followed->name : "roaming");
   }
-  if (client.timeline().paused) facts.emplace_back("paused");
+  if (client.timeline().paused && !client.timeline().recording) facts.emplace_back("paused");
   int column = pane.write({1, 0}, client.game().title, {.color = theme::accent, .bold = true});
   for (const std::string& fact : facts) {
     if (fact.empty()) continue;
@@ -126,6 +127,12 @@ void Screen::notify(std::string text, client::Time now) {
   chat_.add({std::move(text), {theme::accent}, now + chat_life});
 }
 
+std::optional<double> Screen::timeline_share_under(Point point) const {
+  const int along = point.column - timeline_start_.column;
+  if (point.row != timeline_start_.row || along < 0 || along >= timeline_columns_) return std::nullopt;
+  return static_cast<double>(along) / std::max(timeline_columns_ - 1, 1);
+}
+
 void Screen::draw_sidebar(const Pane& pane, const client::Client& client, const shown::View& view,
                           bool minimap) const {
   pane.fill(theme::panel);
@@ -147,7 +154,8 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
                         Overlays& overlays, client::Time now) {
   hud_.update(whole, client.hud(), view.tick, client.game().tick_rate);
   const int columns = whole.columns();
-  const Pane middle = whole.part({0, 1}, {columns, whole.rows() - hud_.rows() - 2});
+  const int bar_rows = client.timeline().recording ? 3 : 2;
+  const Pane middle = whole.part({0, 1}, {columns, whole.rows() - hud_.rows() - bar_rows});
   const bool wide = columns >= min_map_columns + sidebar_columns;
   const Pane field = middle.part({}, {columns - (wide ? sidebar_columns : 0), middle.rows()});
   const bool minimap = wide != overlays.minimap_toggled;
@@ -174,6 +182,11 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
   if (overlays.network) draw_network(field, client.statistics());
 
   hud_.draw(whole.part({0, 1 + middle.rows()}, {columns, hud_.rows()}));
+  if (client.timeline().recording) {
+    const Pane bar = draw_timeline(whole.part({0, whole.rows() - 2}, {columns, 1}), client.timeline(), view.tick, client.game().tick_rate);
+    timeline_start_ = bar.origin();
+    timeline_columns_ = bar.columns();
+  }
   const Pane bottom = whole.part({0, whole.rows() - 1}, {columns, 1});
   bottom.fill(theme::panel);
   if (overlays.typing) {

@@ -49,6 +49,8 @@ class Screen {
             Overlays& overlays, client::Time now);
 
   Vec place_under(Point point) const { return world_.place_under(point); }
+  /// How far along a recording's timeline a point is, from 0 to 1, if it is on it.
+  std::optional<double> timeline_share_under(Point point) const;
 
  private:
   void draw_match(const Pane& whole, const client::Client& client, const shown::View& view,
@@ -61,6 +63,8 @@ class Screen {
   Hud hud_;
   Feed events_;
   Feed chat_;
+  Point timeline_start_;
+  int timeline_columns_ = 0;
   client::State state_ = client::State::connecting;
   std::optional<client::Time> state_since_;
   /// Shown again while the next map loads, which is often for less than a frame.

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <pwd.h>
 
 #include <charconv>
 
@@ -13,6 +14,8 @@
 #include "client_cli/display/screen.hpp"
 #include "client_cli/headless/headless.hpp"
 #include "client_cli/launch/room_list.hpp"
+#include "client_cli/play/key_file.hpp"
+#include "client_cli/play/play.hpp"
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"
 
@@ -157,6 +160,47 @@ display::Size read_size(std::string_view text) {
           read_number("the rows of --size", text.substr(cross + 1), least.rows, 1000)};
 }
 
+/// The user's login name, as far as it will do for a player's.
+std::string login_name() {
+  constexpr std::size_t max_name_characters = 32;
+  const passwd* user = getpwuid(getuid());
+  const std::string name = user != nullptr ? printable(user->pw_name) : "";
+  return name.empty() ? "player" : std::string(first_characters(name, max_name_characters));
+}
+
+void add_terminal_flags(CLI::App& command, PlayOptions& options) {
+  options.keys_file = default_keys_file();
+  command.add_flag("--ascii", options.ascii, "Draw with ASCII only");
+  command.add_option("--keys", options.keys_file, "Key bindings (default: sametick/keys.toml in XDG_CONFIG_HOME)")
+      ->type_name("FILE");
+}
+
+void add_play(CLI::App& app, PlayOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand("play", "Play in the terminal: on a server or, with no address, against bots");
+  TargetOptions& target = options.target;
+  target.client.name = login_name();
+  CLI::Option* address = add_server_flags(command, target);
+  add_player_flags(command, target, "The player's name (default: the login name)");
+  add_terminal_flags(command, options);
+  add_local_flags(command, target, address);
+  command.callback([&] {
+    if (!target.address.empty() && target.key_file.empty()) target.key_file = client::default_key_file();
+    add_local_defaults(command, target);
+    status = run_play(options);
+  });
+}
+
+void add_watch(CLI::App& app, PlayOptions& options, int& status) {
+  CLI::App& command = *app.add_subcommand("watch", "Watch a recording in the terminal");
+  options.target.client.spectate = true;
+  add_flag_with(command, "file", "FILE", "The recording", [&](const std::string& file) {
+    if (file.empty()) fail("the recording's name is empty");
+    options.target.replay = file;
+  })->required();
+  add_terminal_flags(command, options);
+  command.callback([&] { status = run_play(options); });
+}
+
 void add_headless(CLI::App& app, HeadlessOptions& options, int& status) {
   CLI::App& command = *app.add_subcommand("headless", "Play by lines of JSON, with no terminal");
   options.target.client.name = fmt::format("headless{}", getpid());
@@ -220,6 +264,10 @@ int dispatch(int argument_count, const char* const* arguments) {
   app.set_version_flag("--version", "sametick " SAMETICK_VERSION);
   app.require_subcommand(0, 1);
   int status = 2;
+  PlayOptions play;
+  add_play(app, play, status);
+  PlayOptions watch;
+  add_watch(app, watch, status);
   HeadlessOptions headless;
   add_headless(app, headless, status);
   BotsOptions bots;

@@ -1,22 +1,13 @@
-// This is the only file that includes toml++.
-
 #include "server/config/config_file.hpp"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
-#include <algorithm>
-
-#include "sim/content/read_file.hpp"
 #include "sim/content/saved_text.hpp"
 #include "sim/text/message.hpp"
-#include "sim/text/utf8.hpp"
+#include "sim/toml/toml_file.hpp"
 
 namespace sametick::config {
 namespace {
-
-/// toml++ limits how deep values nest, but not dotted keys, which it frees by recursion.
-constexpr std::size_t max_line_bytes = 1024;
 
 std::optional<std::string> scalar_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
@@ -30,12 +21,11 @@ class ConfigReader {
  public:
   explicit ConfigReader(const std::filesystem::path& file)
       : name_(file.string()),
-        folder_(file.parent_path()),
-        text_(normalise_text(read_file(file, 4 * mebibyte), name_)) {}
+        folder_(file.parent_path()) {}
 
   ConfigFile read() {
     ConfigFile file;
-    const toml::table document = parse();
+    const toml::table document = read_toml_file(name_);
     for (const auto& [key, node] : document) {
       if (key.str() != "room") {
         read_value(file.top, Place::top, key, node);
@@ -49,33 +39,6 @@ class ConfigReader {
   }
 
  private:
-  toml::table parse() const {
-    std::vector<std::string_view> lines;
-    for (std::string_view rest = text_; !rest.empty();) {
-      const std::string_view line = lines.emplace_back(rest.substr(0, rest.find('\n')));
-      rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-      if (!is_utf8(line))
-        fail(file_and_line(name_, lines.size()), ": this line is not UTF-8; save the file as that");
-      if (line.size() > max_line_bytes) {
-        fail(file_and_line(name_, lines.size()), ": this line is longer than the limit of ",
-             max_line_bytes, " bytes");
-      }
-    }
-    try {
-      return toml::parse(text_);
-    } catch (const toml::parse_error& error) {
-      const std::size_t number = error.source().begin.line;
-      const std::string_view line = number - 1 < lines.size() ? lines[number - 1] : "";
-      const char* advice =
-          line.find('\\') != std::string_view::npos ? "; write a path with / or in single quotes"
-          : line.find('=') != std::string_view::npos &&
-                  line.find_first_of("\"'") == std::string_view::npos
-              ? "; text goes in straight quotes, as in game = \"arena\""
-              : "";
-      fail(where(error.source()), ": ", printable(error.description()), advice);
-    }
-  }
-
   std::string where(const toml::source_region& source) const {
     return file_and_line(name_, source.begin.line);
   }
@@ -110,7 +73,6 @@ class ConfigReader {
 
   std::string name_;
   std::filesystem::path folder_;
-  std::string text_;
 };
 
 }  // namespace
