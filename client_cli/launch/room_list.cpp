@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <array>
+#include "sim/text/table.hpp"
 
 namespace sametick::cli {
 
@@ -31,27 +31,13 @@ std::vector<shown::Room> fetch_rooms(Target& target) {
 }
 
 std::vector<std::string> room_table(const std::vector<shown::Room>& rooms) {
-  using Row = std::array<std::string, 7>;
-  std::vector<Row> rows{{"ROOM", "GAME", "MAP", "PLAYERS", "BOTS", "WATCHING", ""}};
+  std::vector<std::vector<std::string>> rows{{"ROOM", "GAME", "MAP", "PLAYERS", "BOTS", "WATCHING", ""}};
   for (const shown::Room& room : rooms) {
     rows.push_back({room.name, room.game, room.map,
                     fmt::format("{}/{}", room.players, room.max_players), std::to_string(room.bots),
                     std::to_string(room.spectators), room.needs_password ? "password" : ""});
   }
-  // fmt pads by columns, so a wide character counts twice.
-  const auto columns_of = [](const std::string& text) {
-    const std::size_t roomy = 2 * text.size();
-    return roomy - (fmt::formatted_size("{:<{}}", text, roomy) - text.size());
-  };
-  std::vector<std::string> lines(rows.size());
-  for (std::size_t column = 0; column < Row().size(); ++column) {
-    std::size_t width = 0;
-    for (const Row& row : rows) width = std::max(width, columns_of(row[column]));
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      lines[i] += fmt::format("{:<{}}", rows[i][column], width + 2);
-  }
-  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
-  return lines;
+  return text_table(rows);
 }
 
 int run_rooms(const RoomsOptions& options) {

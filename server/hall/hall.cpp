@@ -295,6 +295,12 @@ void Hall::tell_rooms(const std::function<void(HostedRoom&)>& work) {
   for (const auto& [name, id] : names_) send_errand(name, {work});
 }
 
+void Hall::set_bans(const std::set<std::string>& targets) {
+  front_.set_bans(targets);
+  const auto shared = std::make_shared<const std::set<std::string>>(targets);
+  tell_rooms([shared](HostedRoom& room) { room.evict(*shared); });
+}
+
 void Hall::set_draining(bool draining) {
   if (!draining && is_ending()) throw Denial(Denial::Kind::conflict, "the server is stopping");
   if (std::exchange(draining_, draining) == draining) return;

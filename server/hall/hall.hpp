@@ -16,6 +16,8 @@ struct Overview {
   Phase phase{};
   /// Empty while ticks advance, and otherwise what is wrong.
   std::string trouble;
+  /// If not, nothing below is known.
+  bool answered = true;
   /// In the order in which they were opened.
   std::vector<RoomStatus> rooms;
   /// Counts the rooms that have closed too.
@@ -55,7 +57,8 @@ class Hall {
   void send_errand(const std::string& room, Errand errand);
   /// An error in one room's work is passed over.
   void tell_rooms(const std::function<void(HostedRoom&)>& work);
-  void set_bans(std::set<std::string> targets) { front_.set_bans(std::move(targets)); }
+  /// Also turns out those who are here.
+  void set_bans(const std::set<std::string>& targets);
   /// A draining server takes back only those who have a seat.
   void set_draining(bool draining);
   /// Drains, and stops once every round is over or the time is up. The earliest limit holds.

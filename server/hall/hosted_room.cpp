@@ -200,6 +200,7 @@ void HostedRoom::update_status() {
     keeper_.reset();
   }
   status_.recording = keeper_ && keeper_->is_recording();
+  status_.recording_stopped = keeper_ && !status_.recording && !ending_ && room_ && !room_->failed();
   status_.change_pending = keeper_ && keeper_->change_is_pending();
   status_.overloaded = now_ < overloaded_until_ && room_ && !room_->resting();
   if (!room_ || room_->failed()) {
@@ -340,6 +341,24 @@ void HostedRoom::restart() {
 bool HostedRoom::adopt_change() {
   Room& running = room();
   return keeper_ && keeper_->adopt_change(now_, running, true);
+}
+
+void HostedRoom::evict(const std::set<std::string>& bans) {
+  const auto is_banned = [&](const std::string& id, const std::optional<net::Address>& address) {
+    return bans.contains(id) || (address && bans.contains(address->origin().ip_text()));
+  };
+  const net::CloseReason reason{net::CloseCode::banned};
+  // These passed the front before the ban.
+  for (Entrant& entrant : std::exchange(mail_.entrants, {})) {
+    if (is_banned(entrant.identity.text(), entrant.address)) {
+      outcome_.refusals.emplace_back(std::move(entrant), reason);
+    } else {
+      mail_.entrants.push_back(std::move(entrant));
+    }
+  }
+  for (const Occupant& occupant : room().occupants()) {
+    if (is_banned(occupant.id, occupant.address)) room_->kick(net::Identity::from_text(occupant.id), reason);
+  }
 }
 
 void HostedRoom::set_draining(bool draining) {

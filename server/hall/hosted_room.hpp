@@ -27,6 +27,8 @@ struct RoomStatus {
   /// It keeps giving up time.
   bool overloaded = false;
   bool recording = false;
+  /// It should be recording, and the disk fails.
+  bool recording_stopped = false;
   bool change_pending = false;
   /// Why it has failed.
   std::string failure;
@@ -96,6 +98,8 @@ class HostedRoom {
   void restart();
   /// Returns whether a change was pending, and has been adopted.
   bool adopt_change();
+  /// Turns out those whose id or origin is among these.
+  void evict(const std::set<std::string>& bans);
   void set_draining(bool draining);
   /// Closes it for the server's stop once its round is over or its people are gone.
   void stop_after_round();

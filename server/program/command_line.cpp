@@ -6,6 +6,7 @@
 
 #include <charconv>
 
+#include "server/admin/admin_command.hpp"
 #include "server/host/exit_status.hpp"
 #include "server/host/game_lookup.hpp"
 #include "server/serve/serve.hpp"
@@ -86,44 +87,85 @@ void add_keyframes(CLI::App& command, std::uint32_t& ticks, const std::string& u
                                 usual + ")");
 }
 
+/// A flag for each of these keys of the configuration.
+template <typename Wanted>
+void add_keys(CLI::App& command, config::Layer& layer, Wanted wanted) {
+  using config::Key;
+  for (const Key& key : config::all_keys()) {
+    if (!wanted(key)) continue;
+    const std::string flag = key.flag();
+    const bool negated = key.type == Key::Type::truth && key.usual == "true";
+    std::string purpose(key.purpose);
+    CLI::Option* option = nullptr;
+    if (key.type == Key::Type::truth) {
+      const auto take = [&layer, &key, flag](std::int64_t count) { layer.put(key, {count > 0 ? "true" : "false", flag}); };
+      option = command.add_flag_function(join_text(flag, ",!--no-", flag.substr(2)), take, purpose + (negated ? " (on by default)" : ""));
+    } else {
+      if (!key.usual.empty()) purpose += join_text(" (default ", key.usual, ")");
+      const auto take = [&layer, &key, flag](const std::vector<std::string>& values) {
+        for (const std::string& value : values) layer.put(key, {value, flag});
+      };
+      option = command.add_option_function<std::vector<std::string>>(flag, take, purpose)
+          ->type_name(std::string(key.placeholder))->allow_extra_args(false);
+    }
+    option->group(key.scope == Key::Scope::server ? "The server" : "Rooms");
+  }
+}
+
+void add_config_file(CLI::App& command, config::Flags& flags) {
+  command.add_option("--config", flags.file, "A TOML file of settings and rooms")->type_name("FILE");
+}
+
+void add_server_keys(CLI::App& command, config::Flags& flags) {
+  add_config_file(command, flags);
+  add_keys(command, flags.layer, [](const config::Key& key) { return key.scope != config::Key::Scope::one_room; });
+}
+
 void add_serve(CLI::App& app, int& status) {
-  auto [command, options] = add_command(app, status, "serve", "Host a match over UDP", run_serve);
-  command.add_option("--listen", options.listen, "Where to listen (default :4747, every address)")
-      ->type_name("HOST:PORT");
-  command.add_option("--http", options.http, "Only `off`")->type_name("off");
-  command
-      .add_option("--data", options.data,
-                  "Where the server keeps its files (default ./sametick-data)")
-      ->type_name("DIR");
-  add_game(command, "--game", options.game.folder, "The game (default arena)");
-  add_match_flags(command, options.game);
-  command.get_option("--seed")->each(
-      [&given = options.seed_given](const std::string& /*seed*/) { given = true; });
-  add_number<std::uint32_t>(command, "--bots", options.bots, 0, Limits::most_players,
-                            "Bots, who give up their seats to people (default 0)");
-  CLI::Option* password =
-      command.add_option("--password", options.password, "What players must give to join");
-  command.add_option("--password-file", options.password_file, "Read the password from a file")
-      ->type_name("FILE")
-      ->excludes(password);
-  command.add_flag("--no-spectators", options.no_spectators, "Refuse spectators");
-  add_number<std::uint32_t>(command, "--grace", options.grace_s, 0, 86400,
-                            "Seconds for which a dropped player keeps the seat (default 30)");
-  add_number<std::uint32_t>(command, "--connections-per-address", options.connections_per_address,
-                            0, 65536,
-                            "The most from one address, or 0 for any number (default 32)");
-  command.add_flag("--watch", options.watch, "Start the match again when the game is edited");
-  command.add_flag("--fresh", options.fresh, "Start a new match, and do not resume the last");
-  command.add_flag("--no-record", options.no_record, "Record and resume nothing");
-  add_number<std::uint32_t>(command, "--recording-mb", options.recording_mb, 1, 1'000'000,
-                            "The size at which a room goes on in a new file (default 32)");
-  add_number<std::uint32_t>(command, "--recordings-total-mb", options.recordings_total_mb, 1,
-                            1'000'000'000,
-                            "The size past which the oldest are removed (default 1024)");
-  command.add_option("--log-level", options.log_level, "debug, info (default), warning or error")
-      ->type_name("LEVEL");
+  auto [command, options] = add_command(app, status, "serve", "Host rooms over UDP", run_serve);
+  add_server_keys(command, options.flags);
   command.add_flag("--json", options.json, "Once listening, print the address and key as JSON");
   command.add_flag("--exit-with-stdin", options.exit_with_stdin, "Stop when standard input ends");
+
+  auto [printing, flags] = add_command(app, status, "config", "Print the settings that `serve` would use", run_config);
+  add_server_keys(printing, flags);
+}
+
+/// Enough of the configuration to find a running server.
+void add_locating_keys(CLI::App& command, config::Flags& flags) {
+  add_config_file(command, flags);
+  add_keys(command, flags.layer, [](const config::Key& key) {
+    return key.name == "http" || key.name == "data" || key.name.starts_with("admin_token");
+  });
+}
+
+void add_admin(CLI::App& app, int& status) {
+  auto [health, probing] = add_command(app, status, "health", "Exit with 0 if a running server ticks", run_health);
+  add_locating_keys(health, probing.flags);
+  health.add_flag("--ready", probing.ready, "It must also take new players");
+
+  auto [admin, options] = add_command(app, status, "admin", "Operate a running server", run_admin);
+  add_locating_keys(admin, options.flags);
+  admin.add_flag("--json", options.json, "Print the server's answer as JSON");
+  admin.require_subcommand(1);
+  for (const AdminVerb& verb : admin_verbs()) {
+    CLI::App& command = *admin.add_subcommand(std::string(verb.name), std::string(verb.purpose));
+    command.fallthrough()->parse_complete_callback([&chosen = options.verb, &verb] { chosen = &verb; });
+    for (const AdminVerb::Argument& argument : verb.arguments) {
+      const auto take = [&given = options.arguments, &argument](const std::string& value) { given[argument.field()] = value; };
+      const std::string name(argument.name);
+      const std::string purpose(argument.purpose);
+      if (argument.type == AdminVerb::Type::truth) {
+        command.add_flag_callback(name, [take] { take("true"); }, purpose);
+      } else {
+        command.add_option_function<std::string>(name, take, purpose)->required(argument.required);
+      }
+    }
+    if (verb.name != "create") continue;
+    add_keys(command, options.room, [](const config::Key& key) {
+      return key.scope != config::Key::Scope::server && key.name != "name" && key.name != "password_file";
+    });
+  }
 }
 
 void add_simulate(CLI::App& app, int& status) {
@@ -265,6 +307,7 @@ int run_command_line(int argument_count, const char* const* arguments) {
   app.require_subcommand(0, 1);
   int status = exit_status::bad_input;
   add_serve(app, status);
+  add_admin(app, status);
   add_simulate(app, status);
   add_check(app, status);
   add_replay(app, status);

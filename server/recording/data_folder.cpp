@@ -23,17 +23,6 @@ std::filesystem::path lock_path(const std::filesystem::path& folder) {
   return folder / "lock";
 }
 
-/// A room's name as a file's, whatever it holds.
-std::string safe_file_name(const std::string& room) {
-  std::string name;
-  for (const char byte : room) {
-    const bool plain = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-                       (byte >= '0' && byte <= '9') || byte == '-' || byte == '_';
-    name += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
-  }
-  return name.empty() ? "%" : name;
-}
-
 /// What a folder holds, or nothing if it cannot be read.
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> entries;
@@ -43,6 +32,8 @@ std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folde
     entries.push_back(entry->path());
   return entries;
 }
+
+std::filesystem::path pin_of(const std::filesystem::path& file) { return file.string() + ".pin"; }
 
 struct NumberedFile {
   std::uint64_t number = 0;
@@ -69,6 +60,16 @@ std::vector<NumberedFile> files_of(const std::filesystem::path& room_folder) {
 }
 
 }  // namespace
+
+std::string safe_file_name(const std::string& room) {
+  std::string name;
+  for (const char byte : room) {
+    const bool plain = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+                       (byte >= '0' && byte <= '9') || byte == '-' || byte == '_';
+    name += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
+  }
+  return name.empty() ? "%" : name;
+}
 
 DataFolder::DataFolder(std::filesystem::path path)
     : path_(std::move(path)), lock_(lock_path(path_), O_RDWR | O_CREAT) {
@@ -117,6 +118,28 @@ std::filesystem::path DataFolder::set_aside(const std::filesystem::path& file,
   return aside;
 }
 
+std::vector<StoredRecording> DataFolder::recordings() const {
+  std::vector<std::filesystem::path> folders = entries_of(path_ / "recordings");
+  std::sort(folders.begin(), folders.end());
+  std::vector<StoredRecording> all;
+  for (const std::filesystem::path& folder : folders) {
+    for (const NumberedFile& file : files_of(folder)) {
+      std::error_code error;
+      if (!is_regular_file(symlink_status(file.path, error))) continue;
+      const std::uint64_t size = file_size(file.path, error);
+      if (!error) all.push_back({file.path, size, exists(pin_of(file.path), error), file.is_set_aside});
+    }
+  }
+  return all;
+}
+
+void DataFolder::set_pinned(const std::filesystem::path& file, bool pinned) {
+  if (pinned) return replace_file(pin_of(file), "");
+  std::error_code error;
+  remove(pin_of(file), error);
+  if (error) fail(printable(pin_of(file).string()), ": cannot remove it: ", error.message());
+}
+
 std::vector<std::filesystem::path> DataFolder::prune(
     std::uint64_t limit_bytes, const std::set<std::string>& open_rooms) const {
   std::set<std::filesystem::path> open_folders;
@@ -131,7 +154,7 @@ std::vector<std::filesystem::path> DataFolder::prune(
     auto written = std::filesystem::file_time_type::min();
     for (const NumberedFile& file : files) {
       const std::uint64_t size = file_size(file.path, error);
-      if (error || file.is_set_aside) continue;
+      if (error || file.is_set_aside || exists(pin_of(file.path), error)) continue;
       total_bytes += size;
       written = std::max(written, last_write_time(file.path, error));
       if (&file != &files.back() || !open_folders.contains(folder))

@@ -11,12 +11,23 @@
 
 namespace sametick {
 
+/// A room's name as a file's, whatever it holds.
+std::string safe_file_name(const std::string& room);
+
+struct StoredRecording {
+  std::filesystem::path path;
+  std::uint64_t size_bytes = 0;
+  bool pinned = false;
+  bool set_aside = false;
+};
+
 /// The folder in which a server keeps its recordings. Any thread may use it, and each room's files
 /// one thread at a time.
 ///
 ///     lock
 ///     recordings/ROOM/ROOM-000001.tick             the highest number is the room's present file
 ///     recordings/ROOM/ROOM-000002.set-aside.tick   with the reason in a .txt beside it
+///     recordings/ROOM/ROOM-000001.tick.pin         keeps that file from being removed
 ///     recordings/ROOM/recovering                   counts the recoveries that got no further
 class DataFolder {
  public:
@@ -36,8 +47,14 @@ class DataFolder {
   static std::filesystem::path set_aside(const std::filesystem::path& file,
                                          const std::string& reason);
 
+  /// By room, oldest first.
+  std::vector<StoredRecording> recordings() const;
+  /// Throws Error.
+  static void set_pinned(const std::filesystem::path& file, bool pinned);
+
   /// Removes recordings, oldest first, until they are within the limit. Spares the present files of
-  /// the open rooms, and those that are set aside, which do not count either. Gives those removed.
+  /// the open rooms, and those that are pinned or set aside, which do not count either. Gives those
+  /// removed.
   std::vector<std::filesystem::path> prune(std::uint64_t limit_bytes,
                                            const std::set<std::string>& open_rooms) const;
 

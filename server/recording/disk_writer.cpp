@@ -69,7 +69,7 @@ DiskWriter::~DiskWriter() {
 }
 
 void DiskWriter::log(Severity severity, const std::string& room, const std::string& text) const {
-  log_(severity, join_text("room ", printable(room), ": ", text));
+  log_(severity, printable(room), text);
 }
 
 void DiskWriter::write(const std::shared_ptr<DiskFile>& file, replay::Record record) {
@@ -83,6 +83,7 @@ void DiskWriter::write(const std::shared_ptr<DiskFile>& file, replay::Record rec
     return;
   }
   waiting_bytes_ += bytes;
+  if (jobs_.empty()) queued_at_ = std::chrono::steady_clock::now();
   jobs_.push_back({file, std::move(record)});
   lock.unlock();
   changed_.notify_all();
@@ -119,6 +120,17 @@ void DiskWriter::start_pruning() {
   changed_.notify_all();
 }
 
+void DiskWriter::stop_pruning() {
+  const std::lock_guard lock(mutex_);
+  prunes_ = false;
+}
+
+std::chrono::steady_clock::duration DiskWriter::lag() {
+  const std::lock_guard lock(mutex_);
+  const auto now = std::chrono::steady_clock::now();
+  return now - in_hand_queued_at_.value_or(queued_at_.value_or(now));
+}
+
 void DiskWriter::run() {
   // Past a limit on file size, a write must fail and not end the process.
   sigset_t signals;
@@ -133,10 +145,12 @@ void DiskWriter::run() {
     busy_ = true;
     const std::uint64_t taken_bytes = waiting_bytes_;
     std::vector<Job> jobs = std::exchange(jobs_, {});
+    in_hand_queued_at_ = std::exchange(queued_at_, std::nullopt);
     lock.unlock();
     unmeasured_bytes += write_jobs(std::move(jobs));
     lock.lock();
     waiting_bytes_ -= taken_bytes;
+    in_hand_queued_at_.reset();
 
     if (std::exchange(prune_due_, false) ||
         (prunes_ && unmeasured_bytes > limits_.total_bytes / prunes_per_limit)) {
@@ -211,7 +225,7 @@ void DiskWriter::store(DiskFile& file, bool syncs) const {
 
 void DiskWriter::prune(const std::set<std::string>& open_rooms) const {
   for (const std::filesystem::path& file : folder_.prune(limits_.total_bytes, open_rooms)) {
-    log_(Severity::info, join_text("removed ", printable(file.string()),
+    log_(Severity::info, "", join_text("removed ", printable(file.string()),
                                    ", to keep recordings within ", limits_.total_bytes, " bytes"));
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <filesystem>
@@ -19,8 +20,8 @@
 namespace sametick {
 
 enum class Severity : std::uint8_t { info, warning, error };
-/// Takes lines that are safe to show, from any thread.
-using RecordingLog = std::function<void(Severity severity, const std::string& line)>;
+/// Takes lines that are safe to show, from any thread. `room` is empty for a line about none.
+using RecordingLog = std::function<void(Severity severity, const std::string& room, const std::string& line)>;
 
 struct DiskLimits {
   /// Of all the recordings in the data folder. Past it the oldest finished ones are removed.
@@ -90,6 +91,9 @@ class DiskWriter {
   /// Puts the size limit in force. Call it once all rooms are open, so that none loses the file
   /// that it was to be recovered from.
   void start_pruning();
+  void stop_pruning();
+  /// For how long the oldest record that is not yet on the disk has waited.
+  std::chrono::steady_clock::duration lag();
 
  private:
   struct Job {
@@ -112,6 +116,9 @@ class DiskWriter {
   std::vector<Job> jobs_;
   /// Counts the jobs in hand too.
   std::uint64_t waiting_bytes_ = 0;
+  /// When the first of `jobs_` came, and the first of those in hand.
+  std::optional<std::chrono::steady_clock::time_point> queued_at_;
+  std::optional<std::chrono::steady_clock::time_point> in_hand_queued_at_;
   std::multiset<std::string> open_rooms_;
   std::set<std::string> just_closed_;
   bool prunes_ = false;

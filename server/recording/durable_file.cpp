@@ -14,6 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// In a container, whose user it is tends to be the surprise.
+std::string cause_text(int error) {
+  const bool denied = error == EACCES || error == EPERM || error == EROFS;
+  return std::generic_category().message(error) + (denied ? join_text(" (running as user ", ::geteuid(), ", group ", ::getegid(), ")") : "");
+}
+
 fs::path folder_of(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
@@ -30,7 +36,7 @@ fs::path draft_for(const fs::path& target) {
   std::error_code ignored;
   if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) return {};
   if (::access(folder_of(target).c_str(), W_OK) != 0) {
-    const std::string cause = std::generic_category().message(errno);
+    const std::string cause = cause_text(errno);
     fail(printable(target.string()), ": cannot write it: ", cause);
   }
   constexpr std::size_t kept_name_bytes = 200;
@@ -40,8 +46,8 @@ fs::path draft_for(const fs::path& target) {
 
 }  // namespace
 
-Descriptor::Descriptor(fs::path path, int flags)
-    : path_(std::move(path)), number_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+Descriptor::Descriptor(fs::path path, int flags, Readers readers)
+    : path_(std::move(path)), number_(::open(path_.c_str(), flags | O_CLOEXEC, readers == Readers::owner ? 0600 : 0666)) {
   if (number_ < 0) refuse("open");
 }
 
@@ -66,14 +72,14 @@ void Descriptor::sync() const {
 }
 
 void Descriptor::refuse(std::string_view verb) const {
-  const std::string cause = std::generic_category().message(errno);
+  const std::string cause = cause_text(errno);
   fail(printable(path_.string()), ": cannot ", verb, " it: ", cause);
 }
 
-ReplacingFile::ReplacingFile(const fs::path& path)
+ReplacingFile::ReplacingFile(const fs::path& path, Readers readers)
     : target_(link_target(path)),
       draft_(draft_for(target_)),
-      file_(draft_.empty() ? target_ : draft_, O_WRONLY | O_CREAT | O_TRUNC) {}
+      file_(draft_.empty() ? target_ : draft_, O_WRONLY | O_CREAT | O_TRUNC, readers) {}
 
 ReplacingFile::~ReplacingFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
@@ -91,8 +97,8 @@ void ReplacingFile::commit() {
   sync_folder(folder_of(target_));
 }
 
-void replace_file(const fs::path& path, std::string_view text) {
-  ReplacingFile file(path);
+void replace_file(const fs::path& path, std::string_view text, Readers readers) {
+  ReplacingFile file(path, readers);
   file.write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
   file.commit();
 }
@@ -102,7 +108,7 @@ void make_folders(const fs::path& path) {
   if (fs::is_directory(path, error)) return;
   if (folder_of(path) != path) make_folders(folder_of(path));
   fs::create_directory(path, error);
-  if (error) fail(printable(path.string()), ": cannot make the folder: ", error.message());
+  if (error) fail(printable(path.string()), ": cannot make the folder: ", cause_text(error.value()));
   sync_folder(folder_of(path));
 }
 

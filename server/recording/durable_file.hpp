@@ -10,11 +10,13 @@
 
 namespace sametick {
 
+enum class Readers : std::uint8_t { anyone, owner };
+
 /// An open file or folder.
 class Descriptor {
  public:
   /// `flags` are those of open(2).
-  Descriptor(std::filesystem::path path, int flags);
+  Descriptor(std::filesystem::path path, int flags, Readers readers = Readers::anyone);
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
@@ -35,7 +37,7 @@ class Descriptor {
 /// is written to as it is.
 class ReplacingFile {
  public:
-  explicit ReplacingFile(const std::filesystem::path& path);
+  explicit ReplacingFile(const std::filesystem::path& path, Readers readers = Readers::anyone);
   ReplacingFile(const ReplacingFile&) = delete;
   ReplacingFile& operator=(const ReplacingFile&) = delete;
   /// Without a commit, leaves all as it was.
@@ -51,7 +53,7 @@ class ReplacingFile {
   Descriptor file_;
 };
 
-void replace_file(const std::filesystem::path& path, std::string_view text);
+void replace_file(const std::filesystem::path& path, std::string_view text, Readers readers = Readers::anyone);
 
 /// Makes a folder, and those above it.
 void make_folders(const std::filesystem::path& path);

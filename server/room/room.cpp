@@ -262,7 +262,6 @@ std::optional<net::CloseReason> Room::admit(net::Time now, Entrant& entrant) {
 
 std::optional<net::CloseReason> Room::check_entrant(net::Time now, const Entrant& entrant) {
   if (ending_) return ending_;
-  if (bans_.contains(entrant.identity)) return {{CloseCode::banned}};
   if (settings_.password.empty()) return std::nullopt;
   const std::string& given = entrant.request.password;
   if (given.empty()) return {{CloseCode::wrong_password, "this room needs one"}};
@@ -321,11 +320,6 @@ void Room::kick(const net::Identity& identity, const net::CloseReason& reason) {
   seats_.for_each([&](PlayerNumber number, const Seats::Seat& seat) {
     if (seat.identity == text) seats_.remove(number);
   });
-}
-
-void Room::ban(const net::Identity& identity) {
-  bans_.insert(identity);
-  kick(identity, {CloseCode::banned});
 }
 
 std::vector<Occupant> Room::occupants() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <set>
 
 #include "server/room/gathering.hpp"
 #include "server/room/seats.hpp"
@@ -90,9 +89,6 @@ class Room final : public Venue {
   void announce(const std::string& text) { gathering_.announce(text); }
   /// Ends the connections of this identity, and frees its seats.
   void kick(const net::Identity& identity, const net::CloseReason& reason);
-  /// Kicks, and refuses from now on.
-  void ban(const net::Identity& identity);
-  void lift_ban(const net::Identity& identity) { bans_.erase(identity); }
   /// A draining room takes back only those who have a seat.
   void set_draining(bool draining) { draining_ = draining; }
 
@@ -148,7 +144,6 @@ class Room final : public Venue {
   Gathering gathering_;
   Seats seats_;
   net::RateLimiter<net::Address> guesses_;
-  std::set<net::Identity> bans_;
   bool draining_ = false;
   std::optional<net::CloseReason> ending_;
 

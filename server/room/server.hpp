@@ -26,7 +26,7 @@ class Server {
   /// Every room has ended, and has nobody left to tell.
   bool finished() const;
 
-  const Front& front() const { return front_; }
+  Front& front() { return front_; }
 
  private:
   Front front_;

@@ -9,27 +9,39 @@
 #include "sim/text/utf8.hpp"
 
 namespace sametick::server {
+namespace {
 
-LogLevel parse_log_level(std::string_view text) {
-  if (text == "debug") return LogLevel::debug;
-  if (text == "info") return LogLevel::info;
-  if (text == "warning" || text == "warn") return LogLevel::warning;
-  if (text == "error") return LogLevel::error;
-  fail("the log level must be debug, info, warning or error, not ", quote(text));
+/// With a comma before it, or nothing for an empty text.
+std::string json_member(std::string_view name, std::string_view text) {
+  if (text.empty()) return {};
+  std::string member = join_text(",\"", name, "\":\"");
+  for (const char byte : printable(text)) {
+    if (byte == '"' || byte == '\\') member += '\\';
+    member += byte;
+  }
+  return member + '"';
 }
 
-Log console_log(LogLevel least) {
+}  // namespace
+
+Log console_log(LogLevel least, bool json) {
   const auto logger =
       std::make_shared<spdlog::logger>("", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-  logger->set_pattern("%Y-%m-%d %H:%M:%S.%e %-7l %v");
+  if (json) {
+    logger->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l"%v})", spdlog::pattern_time_type::utc);
+  } else {
+    logger->set_pattern("%Y-%m-%d %H:%M:%S.%e %-7l %v");
+  }
   logger->set_level(spdlog::level::debug);
-  return [logger, least](LogLevel level, const std::string& line) {
+  return Log([logger, least, json](const LogEntry& entry) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
                                 spdlog::level::err};
-    if (level < least) return;
-    const std::string safe = printable(line);
-    logger->log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t(safe));
-  };
+    if (entry.level < least) return;
+    const std::string line = json ? json_member("room", entry.room) + json_member("player", entry.player.name) +
+                                        json_member("player_id", entry.player.id) + json_member("message", entry.text)
+                                  : printable(entry.line());
+    logger->log(levels.at(static_cast<std::size_t>(entry.level)), spdlog::string_view_t(line));
+  });
 }
 
 }  // namespace sametick::server

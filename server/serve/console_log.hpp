@@ -1,15 +1,11 @@
 #pragma once
 
-#include <string_view>
-
 #include "server/room/log.hpp"
 
 namespace sametick::server {
 
-/// Reads `debug`, `info`, `warning` or `error`. Throws Error.
-LogLevel parse_log_level(std::string_view text);
-
-/// Writes lines of at least this level to standard error, with the time.
-Log console_log(LogLevel least);
+/// Writes lines of at least this level to standard error, with the time: as text, or as JSON
+/// objects with `time`, `level`, `message` and, where they apply, `room`, `player` and `player_id`.
+Log console_log(LogLevel least, bool json = false);
 
 }  // namespace sametick::server

@@ -2,20 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <csignal>
 
 #include "protocol/key_file/key_file.hpp"
+#include "server/admin/access.hpp"
+#include "server/admin/api.hpp"
+#include "server/agones/agones.hpp"
+#include "server/config/printing.hpp"
 #include "server/host/exit_status.hpp"
-#include "server/host/game_lookup.hpp"
-#include "server/host/script_host.hpp"
-#include "server/room/room.hpp"
+#include "server/http/server.hpp"
 #include "server/serve/console_log.hpp"
-#include "server/serve/reloader.hpp"
-#include "server/serve/room_keeper.hpp"
 #include "server/serve/udp_service.hpp"
-#include "sim/text/message.hpp"
-#include "sim/text/utf8.hpp"
 
 namespace sametick {
 namespace {
@@ -23,130 +20,134 @@ namespace {
 using net::EventLoop;
 using server::LogLevel;
 
-constexpr net::Duration edit_check_interval = std::chrono::milliseconds(200);
+constexpr net::Duration http_stop_limit = std::chrono::seconds(3);
 
-std::string room_password(const ServeOptions& options) {
-  std::string password = options.password;
-  if (!options.password_file.empty()) {
-    constexpr std::size_t max_file_bytes = 4096;
-    const std::string shown = printable(options.password_file.string());
-    const auto text = net::read_small_file(options.password_file, max_file_bytes);
-    if (!text) fail(shown, ": there is no such file");
-    password = text->substr(0, text->find_first_of("\r\n"));
-    if (constexpr std::string_view mark = "\xef\xbb\xbf"; password.starts_with(mark))
-      password.erase(0, mark.size());
-    if (password.empty()) fail(shown, ": its first line should be the password, and is empty");
+/// Everything that a running server is made of, in the order in which it is needed.
+class Service {
+ public:
+  Service(const ServeOptions& options, const config::Configuration& configuration, const server::Log& log)
+      : options_(options),
+        configuration_(configuration),
+        log_(log),
+        stop_requests_(loop_, options.exit_with_stdin, [this](const std::string& why) { stop(why); }),
+        adopt_requests_(loop_.on_signals({SIGUSR1}, [this](int /*signal*/) { adopt_changes(); })),
+        socket_(server::listen_or_fail(configuration.listen)),
+        data_(configuration.data),
+        keys_(configuration.key ? *configuration.key : net::load_or_create_key(data_.path() / "server.key")),
+        bans_(data_.path() / "bans.txt"),
+        disk_(data_, {.total_bytes = configuration.recordings_total_bytes, .file_bytes = configuration.recording_bytes}, server::recording_log(log)),
+        hall_(configuration, keys_, socket_, disk_, log, [this] { loop_.post([this] { udp_.wake(); }); }),
+        udp_(loop_, socket_, hall_),
+        remote_(hall_, [this](std::function<void()> work) {
+          loop_.post([this, work = std::move(work)] {
+            work();
+            udp_.wake();
+          });
+        }) {}
+
+  int run();
+
+ private:
+  void open_http();
+  void on_started(const std::exception_ptr& failure);
+  void stop(const std::string& why);
+  void adopt_changes();
+
+  const ServeOptions& options_;
+  const config::Configuration& configuration_;
+  server::Log log_;
+  EventLoop loop_;
+  server::StopRequests stop_requests_;
+  EventLoop::Subscription adopt_requests_;
+  net::UdpSocket socket_;
+  DataFolder data_;
+  net::KeyPair keys_;
+  server::BanList bans_;
+  DiskWriter disk_;
+  server::Hall hall_;
+  server::UdpService udp_;
+  server::Remote remote_;
+  std::optional<http::Server> http_;
+  std::optional<server::AgonesReporter> agones_;
+  std::exception_ptr start_failure_;
+};
+
+int Service::run() {
+  const std::optional<net::Endpoint> sidecar = configuration_.agones ? server::AgonesReporter::sidecar() : std::nullopt;
+  open_http();
+  if (sidecar) agones_.emplace(*sidecar, configuration_, remote_, log_);
+  hall_.set_bans(bans_.targets());
+  hall_.start([this](const std::exception_ptr& failure) { on_started(failure); });
+  loop_.run();
+
+  remote_.disconnect();
+  disk_.wait_until_written();
+  agones_.reset();
+  server::note_http_address(data_.path(), {});
+  if (start_failure_) std::rethrow_exception(start_failure_);
+  log_(LogLevel::info, fmt::format("stopped after {} ticks", hall_.overview(EventLoop::now()).tally.ticks));
+  const int status = hall_.failed() ? exit_status::failure : exit_status::success;
+  // All is on the disk, and a caller who dawdles must not get the server killed.
+  if (http_ && !http_->stop(http_stop_limit)) std::_Exit(status);
+  return status;
+}
+
+void Service::open_http() {
+  server::note_http_address(data_.path(), {});
+  if (!configuration_.http) return;
+  const std::string token = configuration_.admin_token.empty() ? server::load_or_create_token(data_.path()) : configuration_.admin_token;
+  try {
+    http_.emplace(*configuration_.http);
+  } catch (const std::runtime_error& error) {
+    if (configuration_.keys.find("http") != nullptr) throw;
+    // A second server on one machine. `admin` finds it through its data folder.
+    log_(LogLevel::warning, fmt::format("{}; taking a free port", error.what()));
+    http_.emplace(net::Endpoint{configuration_.http->host, 0});
   }
-  if (password.size() > replication::max_password_bytes)
-    fail("a password has at most ", replication::max_password_bytes, " bytes");
-  return password;
+  server::note_http_address(data_.path(), http_->address());
+  const server::Api api({configuration_, remote_, disk_, bans_, log_}, token);
+  http_->start({.guard = [api](const http::Request& request) { return api.guard(request); },
+                .answer = [api](const http::Request& request) { return api.answer(request); }});
 }
 
-server::RoomSettings room_settings(const ServeOptions& options) {
-  server::RoomSettings settings{.password = room_password(options),
-                                .bots = options.bots,
-                                .grace = std::chrono::seconds(options.grace_s)};
-  if (options.no_spectators) settings.max_spectators = 0;
-  return settings;
+void Service::on_started(const std::exception_ptr& failure) {
+  start_failure_ = failure;
+  if (failure) return;
+  const std::string http = http_ ? http_->address().text() : "";
+  log_(LogLevel::info, fmt::format("listening on {} (UDP) with key {}", socket_.local_address().text(), keys_.public_key.text()));
+  if (http_) log_(LogLevel::info, "health, metrics and the admin API are at http://" + http);
+  if (options_.json) server::print_ready_line(socket_, keys_.public_key, http);
 }
 
-GameChoice game_choice(const ServeOptions& options) {
-  GameChoice game = options.game;
-  if (game.folder.empty()) game.folder = find_game("arena");
-  if (!options.seed_given)
-    game.seed = std::bit_cast<std::uint64_t>(net::Randomness::system().bytes<8>());
-  return game;
+void Service::stop(const std::string& why) {
+  // A second request does not wait for rounds to end.
+  const net::Duration limit = hall_.is_ending() ? net::Duration{} : configuration_.drain_limit;
+  log_(LogLevel::info, limit == net::Duration{} ? "stopping on " + why
+           : fmt::format("stopping on {}, once rounds are over or in {:.0f} s", why, net::seconds_in(limit)));
+  hall_.stop_within(EventLoop::now(), limit);
+  udp_.wake();
 }
 
-MatchHost logging_host(const server::Log& log) {
-  const auto printed = std::make_shared<server::ThrottledLog>(log, net::Rate::per_second(20, 200));
-  return {.print =
-              [printed](const std::string& line) {
-                printed->write(EventLoop::now(), LogLevel::info, line);
-              },
-          .cpu_time_ms = thread_cpu_time_ms};
-}
-
-DiskLimits disk_limits(const ServeOptions& options) {
-  constexpr std::uint64_t megabyte = 1'000'000;
-  return {.total_bytes = options.recordings_total_mb * megabyte,
-          .file_bytes = options.recording_mb * megabyte};
+void Service::adopt_changes() {
+  log_(LogLevel::info, "adopting any pending change on SIGUSR1");
+  hall_.tell_rooms([](server::HostedRoom& room) { room.adopt_change(); });
+  udp_.wake();
 }
 
 }  // namespace
 
 int run_serve(const ServeOptions& options) {
-  const server::Log log = server::console_log(server::parse_log_level(options.log_level));
-  if (options.http != "off") fail("this server has no HTTP interface: use --http off");
-  const net::Endpoint endpoint = net::Endpoint::parse(options.listen);
-  const server::RoomSettings settings = room_settings(options);
-  const GameChoice game = game_choice(options);
-  const MatchHost host = logging_host(log);
+  std::vector<std::string> warnings;
+  const config::Configuration configuration(config::gather(options.flags, [&](const std::string& line) { warnings.push_back(line); }));
+  const server::Log log = server::console_log(configuration.log_level, configuration.json_logs);
+  for (const std::string& warning : warnings) log(LogLevel::warning, warning);
+  return Service(options, configuration, log).run();
+}
 
-  // A signal that comes while the game loads waits for the loop.
-  EventLoop loop;
-  std::function<void(const std::string&)> stop;
-  const server::StopRequests stop_requests(loop, options.exit_with_stdin,
-                                           [&](const std::string& why) { stop(why); });
-  std::function<void()> adopt_now;
-  const EventLoop::Subscription adopt_requests =
-      loop.on_signals({SIGUSR1}, [&](int /*signal*/) { adopt_now(); });
-  std::optional<server::Reloader> reloader;
-  if (options.watch) reloader.emplace(game, host, log);
-  Match match = start_match(game, host);
-
-  const net::UdpSocket socket = server::listen_or_fail(endpoint);
-  const DataFolder data(options.data);
-  const net::KeyPair keys = net::load_or_create_key(options.data / "server.key");
-
-  DiskWriter disk(data, disk_limits(options), server::recording_log(log));
-  server::RoomKeeper keeper(disk, settings.name, host);
-  if (!options.fresh && !options.watch && !options.no_record) {
-    if (auto recovered = keeper.recover(game, options.seed_given)) match = std::move(*recovered);
-  }
-  if (!options.no_record) disk.start_pruning();
-  server::Room room(EventLoop::now(), std::move(match), settings, log,
-                    options.no_record ? server::RoomObserver{} : keeper.observer());
-  server::Server server(keys, net::Randomness::system(),
-                        {.max_connections_per_address = options.connections_per_address}, log);
-  server.add(room);
-
-  bool stopping = false;
-  server::UdpService service(loop, socket, server, [&] {
-    if (!stopping && keeper.adopt_change(EventLoop::now(), room)) service.wake();
-    if (server.finished() && (stopping || !reloader)) loop.stop();
-  });
-  stop = [&](const std::string& why) {
-    if (!std::exchange(stopping, true)) log(LogLevel::info, "stopping on " + why);
-    server.stop(EventLoop::now());
-    keeper.finish(room);
-    service.wake();
-  };
-  adopt_now = [&] {
-    if (!keeper.change_is_pending()) log(LogLevel::info, "no change is pending");
-    if (!stopping && keeper.adopt_change(EventLoop::now(), room, true)) service.wake();
-  };
-  net::Timer edit_timer(loop, [&] {
-    if (std::optional<Match> edited = stopping ? std::nullopt : reloader->poll()) {
-      keeper.finish(room);
-      room.replace_match(EventLoop::now(), std::move(*edited));
-      room.announce("the game was edited, and starts again");
-      log(LogLevel::info, "the game was edited, and starts again");
-      service.wake();
-    }
-    edit_timer.set(EventLoop::now() + edit_check_interval);
-  });
-  if (reloader) edit_timer.set(EventLoop::now());
-
-  log(LogLevel::info, fmt::format("listening on {} (UDP) with key {}",
-                                  socket.local_address().text(), keys.public_key.text()));
-  log(LogLevel::info,
-      fmt::format("room {}: {} with seed {}, for {} players", settings.name, game.folder.string(),
-                  room.match().setup().seed, room.match().setup().max_players));
-  if (options.json) server::print_ready_line(socket, keys.public_key);
-  loop.run();
-  log(LogLevel::info, fmt::format("stopped after {} ticks", room.statistics().ticks));
-  return room.failed() && !stopping ? exit_status::failure : exit_status::success;
+int run_config(const config::Flags& flags) {
+  const auto warn = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
+  fmt::print("{}", describe(config::Configuration(config::gather(flags, warn))));
+  return exit_status::success;
 }
 
 }  // namespace sametick

@@ -25,12 +25,10 @@ constexpr net::Duration tight_drain_interval = std::chrono::milliseconds(3);
 
 }  // namespace
 
-UdpService::UdpService(net::EventLoop& loop, const net::UdpSocket& socket, Server& server,
-                       std::function<void()> on_turn)
+UdpService::UdpService(net::EventLoop& loop, const net::UdpSocket& socket, Receive receive, Advance advance)
     : loop_(loop),
       socket_(socket),
-      server_(server),
-      on_turn_(std::move(on_turn)),
+      receive_(std::move(receive)), advance_(std::move(advance)),
       received_(net::datagrams_per_batch),
       outgoing_(socket),
       send_([this](const net::Datagram& datagram) { outgoing_.add(datagram); }),
@@ -48,12 +46,12 @@ void UdpService::turn() {
   bool more = true;
   while (more && now - start < max_drain_time) {
     const std::span<net::Datagram> batch = socket_.receive(received_);
-    for (const net::Datagram& datagram : batch) server_.handle_datagram(now, datagram, send_);
+    for (const net::Datagram& datagram : batch) receive_(now, datagram);
     datagrams_counted_ += batch.size();
     more = batch.size() == received_.size();
     now = net::EventLoop::now();
   }
-  if (now >= server_.deadline()) server_.advance(now, send_);
+  const net::Time deadline = advance_(now);
   outgoing_.flush();
 
   if (now - counted_from_ >= counting_period) {
@@ -62,8 +60,7 @@ void UdpService::turn() {
     datagrams_counted_ = 0;
   }
   const net::Time drain_at = more ? now : readable_ ? net::never : now + drain_interval_;
-  timer_.set(std::min(server_.deadline(), drain_at));
-  on_turn_();
+  timer_.set(std::min(deadline, drain_at));
 }
 
 void UdpService::watch_socket(bool watch) {
@@ -99,11 +96,10 @@ net::UdpSocket listen_or_fail(const net::Endpoint& endpoint) {
   }
 }
 
-void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key) {
+void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key, const std::string& http) {
   net::Address address = socket.local_address();
   if (address.is_wildcard()) address = net::Address::ipv4({127, 0, 0, 1}, address.port);
-  const std::string line = fmt::format(R"({{"address":"{}","port":{},"key":"{}"}})", address.text(),
-                                       address.port, key.text());
+  const std::string line = fmt::format(R"({{"address":"{}","port":{},"key":"{}"{}}})", address.text(), address.port, key.text(), http.empty() ? "" : fmt::format(R"(,"http":"{}")", http));
   std::puts(line.c_str());
   std::fflush(stdout);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/host/exit_status.hpp"
+#include "server/room/server.hpp"
 #include "server/serve/console_log.hpp"
 #include "server/serve/udp_service.hpp"
 #include "server/theatre/theatre.hpp"
@@ -26,9 +27,7 @@ int run_replay_serve(const ReplayServeOptions& options) {
   server.add(theatre);
 
   EventLoop loop;
-  server::UdpService service(loop, socket, server, [&] {
-    if (server.finished()) loop.stop();
-  });
+  server::UdpService service(loop, socket, server);
   const server::StopRequests stop_requests(loop, options.exit_with_stdin,
                                            [&](const std::string& /*why*/) {
                                              server.stop(EventLoop::now());

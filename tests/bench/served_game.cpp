@@ -48,7 +48,7 @@ ServedGame::ServedGame(const CoreSplit& cores, const std::string& game,
 
   std::vector<std::string> words{
       SAMETICK_SERVER, "serve",       "--game", game,  "--seed",      "1",       "--data", pattern,
-      "--listen",      "127.0.0.1:0", "--http", "off", "--log-level", "warning", "--json"};
+      "--listen",      "127.0.0.1:0", "--http", "127.0.0.1:0", "--log-level", "warning", "--json"};
   words.insert(words.end(), flags.begin(), flags.end());
   process_.emplace(cores.server_core(), [&] {
     std::vector<char*> arguments(words.size() + 1);
@@ -77,7 +77,6 @@ const std::string& ServedGame::address() const {
 }
 
 TickTimes ServedGame::tick_times() const {
-  if (http_address_.empty()) return {};  // TEMP
   const httplib::Result reply = httplib::Client("http://" + http_address_).Get("/metrics");
   if (!reply) fail("the server gave no metrics");
   TickTimes times;
@@ -98,7 +97,7 @@ void ServedGame::stop() {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder_)) {
     if (entry.path().extension() == ".tick") return;
   }
-  // TEMP fail("the server recorded nothing");
+  fail("the server recorded nothing");
 }
 
 }  // namespace sametick::bench

@@ -142,7 +142,7 @@ TEST(RoomRecording, ADiskThatHangsHoldsUpNoTickAndTakesBoundedMemory) {
   std::promise<void> freed;
   std::string error;
   DiskWriter disk(folder, {.waiting_bytes = 100000},
-                  [&](Severity severity, const std::string& line) {
+                  [&](Severity severity, const std::string& /*room*/, const std::string& line) {
                     if (severity == Severity::error) {
                       error = line;
                       return;

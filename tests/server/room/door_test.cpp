@@ -28,7 +28,8 @@ TEST(Door, RefusalsSayWhy) {
   EXPECT_EQ(refusal(rig, {.spectate = true}), Cause::spectators_off);
   EXPECT_EQ(refusal(rig, {.room = "mian"}), Cause::no_such_room);
   EXPECT_THAT(rig.peers.back()->status().message, HasSubstr("did you mean \"main\""));
-  rig.room->ban(identity_of(rig, ada));
+  rig.server->front().set_bans({identity_of(rig, ada).text()});
+  rig.room->kick(identity_of(rig, ada), {net::CloseCode::banned});
   EXPECT_EQ(rig.outcome(ada).cause, Cause::banned);
   EXPECT_EQ(refusal(rig, {.name = "Other", .seed = 1}), Cause::banned);
   rig.room->set_draining(true);

@@ -82,16 +82,13 @@ TEST(ProtocolPage, ItsWorkedGameIsWhatTheServerSendsToAClientMadeFromTheSchemas)
   std::size_t count = 0;
   for (const PageLine& line : std::span(lines).subspan(1)) {
     if (line.sender == "client") {
-      // client.payloads.push_back(schemas.build(line));
+      client.payloads.push_back(schemas.build(line));
       continue;
     }
     written += schemas.show(line.root, schemas.build(line));
     ++count;
     ASSERT_TRUE(rig.run_until([&] { return client.heard.size() >= count; }));
   }
-  rig.run_for(100ms);
-  client.payloads.push_back(schemas.build(lines.back()));
-  rig.run_for(900ms);  // TEMP
   std::string sent;
   for (const Wiretap::Heard& heard : client.heard) {
     sent += heard.sequence ? schemas.show("Snapshot", heard.bytes)

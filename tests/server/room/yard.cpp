@@ -28,7 +28,7 @@ game.kind("walker", {
   controller = { top_speed = 6 },
   states = states,
   think = function(self)
-    if self:pressed("fire") then self.player.presses = self.player.presses + 1 end
+    if self.player and self:pressed("fire") then self.player.presses = self.player.presses + 1 end
   end,
 })
 game.kind("rock", { look = { glyph = "o" }, states = states })

@@ -1,4 +1,4 @@
-#include "server/serve/reloader.hpp"
+#include "server/hall/reloader.hpp"
 
 #include "server/host/script_host.hpp"
 #include "sim/content/game_folder.hpp"

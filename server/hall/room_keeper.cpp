@@ -1,4 +1,4 @@
-#include "server/serve/room_keeper.hpp"
+#include "server/hall/room_keeper.hpp"
 
 #include <utility>
 
@@ -63,8 +63,8 @@ bool RoomKeeper::adopt_change(net::Time now, Room& room, bool forced) {
 void RoomKeeper::finish(const Room& room) { recording_.finish(room.match()); }
 
 RecordingLog recording_log(Log log) {
-  return [log = std::move(log)](Severity severity, const std::string& line) {
-    log(severity == Severity::error     ? LogLevel::error
+  return [log = std::move(log)](Severity severity, const std::string& room, const std::string& line) {
+    log.in_room(room)(severity == Severity::error     ? LogLevel::error
         : severity == Severity::warning ? LogLevel::warning
                                         : LogLevel::info,
         line);

@@ -28,6 +28,10 @@ class RoomKeeper {
   /// once if `forced`. Returns whether it did.
   bool adopt_change(net::Time now, Room& room, bool forced = false);
 
+  /// For a room that is about to stand still.
+  void flush() { recording_.flush(); }
+  bool is_recording() const { return recording_.is_recording(); }
+
   /// Ends the recording. Call it before the room's match is replaced, and when the room stops.
   void finish(const Room& room);
 

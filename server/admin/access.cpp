@@ -1,0 +1,50 @@
+#include "server/admin/access.hpp"
+
+#include "protocol/transport/keys.hpp"
+#include "server/config/configuration.hpp"
+#include "server/http/client.hpp"
+#include "server/recording/durable_file.hpp"
+#include "sim/text/message.hpp"
+
+namespace sametick::server {
+namespace {
+
+constexpr const char* token_file = "admin.token";
+constexpr const char* address_file = "http.address";
+
+bool is_there(const std::filesystem::path& file) {
+  std::error_code error;
+  return exists(file, error) || error;
+}
+
+}  // namespace
+
+std::string load_or_create_token(const std::filesystem::path& data) {
+  if (!is_there(data / token_file))
+    replace_file(data / token_file, net::to_hex(net::Randomness::system().bytes<32>()) + "\n", Readers::owner);
+  return config::read_secret_file(data / token_file);
+}
+
+void note_http_address(const std::filesystem::path& data, const std::optional<net::Endpoint>& address) {
+  if (address) return replace_file(data / address_file, address->text() + "\n");
+  std::error_code ignored;
+  remove(data / address_file, ignored);
+}
+
+std::string find_token(const config::Layer& keys) try {
+  const std::string given = keys.secret("admin_token");
+  return given.empty() ? config::read_secret_file(keys.path("data") / token_file) : given;
+} catch (const Error& error) {
+  fail(error.what(), "; give the server's --data or --config, or its --admin-token-file");
+}
+
+net::Endpoint find_http_address(const config::Layer& keys) {
+  const std::optional<net::Endpoint> given = config::http_endpoint(keys);
+  if (!given) fail("the server's HTTP interface is off");
+  const std::filesystem::path note = keys.path("data") / address_file;
+  if ((keys.find("http") == nullptr || given->port == 0) && is_there(note))
+    return net::Endpoint::parse(config::read_secret_file(note));
+  return http::reachable(*given);
+}
+
+}  // namespace sametick::server

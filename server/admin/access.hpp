@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "server/config/layer.hpp"
+#include "protocol/udp/endpoint.hpp"
+
+// What a server leaves in its data folder so that `admin` and `health` can reach it: `admin.token`,
+// and `http.address` while it runs. Each function throws Error.
+
+namespace sametick::server {
+
+std::string load_or_create_token(const std::filesystem::path& data);
+/// Nothing removes the note.
+void note_http_address(const std::filesystem::path& data, const std::optional<net::Endpoint>& address);
+
+/// From the keys if they give it, and otherwise from their data folder.
+std::string find_token(const config::Layer& keys);
+net::Endpoint find_http_address(const config::Layer& keys);
+
+}  // namespace sametick::server

@@ -1,0 +1,48 @@
+#include "server/admin/admin_verbs.hpp"
+
+#include <algorithm>
+
+namespace sametick {
+
+std::string AdminVerb::Argument::field() const {
+  std::string spelt(name.substr(name.find_first_not_of('-')));
+  std::replace(spelt.begin(), spelt.end(), '-', '_');
+  return spelt;
+}
+
+std::span<const AdminVerb> admin_verbs() {
+  using enum AdminVerb::Type;
+  using Argument = AdminVerb::Argument;
+  constexpr Argument room{"room", "The room's name", true};
+  constexpr Argument in_room{"--room", "Only in this room"};
+  constexpr Argument reason{"--reason", "Why"};
+  constexpr Argument recording{"recording", "Its name, as `recordings` lists it", true};
+  static const std::vector<AdminVerb> verbs{
+      {"status", "Tell how the server is", "GET", "/v1/status"},
+      {"rooms", "List the rooms", "GET", "/v1/rooms"},
+      {"create", "Open a room", "POST", "/v1/rooms", {{"name", "The room's name", true}}},
+      {"close", "Close a room", "DELETE", "/v1/rooms/{room}", {room, reason}},
+      {"map", "Start a round on another map", "POST", "/v1/rooms/{room}/map", {room, {"map", "One of the game's maps", true}}},
+      {"pause", "Stop a room's time", "POST", "/v1/rooms/{room}/pause", {room}},
+      {"resume", "Let it run again", "POST", "/v1/rooms/{room}/resume", {room}},
+      {"step", "Run some ticks, and pause", "POST", "/v1/rooms/{room}/step", {room, {"ticks", "How many (default 1)", false, number}}},
+      {"speed", "Run a room faster or slower", "POST", "/v1/rooms/{room}/speed", {room, {"speed", "1 is the game's own", true, number}}},
+      {"restart", "Start a new match, also in a room that has failed", "POST", "/v1/rooms/{room}/restart", {room}},
+      {"adopt", "Move a resumed room to the installed game now", "POST", "/v1/rooms/{room}/adopt", {room}},
+      {"announce", "Show players a line", "POST", "/v1/announce", {{"text", "The line", true}, in_room}},
+      {"players", "List players, bots and spectators", "GET", "/v1/players", {{"room", "Only in this room"}}},
+      {"kick", "Turn a player out", "POST", "/v1/kick", {{"player", "A name or an id", true}, in_room, reason}},
+      {"ban", "Turn a player out for good", "POST", "/v1/bans", {{"player", "A name, an id or an address", true}, in_room, reason, {"--by-address", "Ban the player's address too", false, truth}}},
+      {"unban", "Lift a ban", "DELETE", "/v1/bans/{target}", {{"target", "An id or an address", true}}},
+      {"bans", "List the bans", "GET", "/v1/bans"},
+      {"recordings", "List the recordings", "GET", "/v1/recordings"},
+      {"download", "Fetch a recording", "GET", "/v1/recordings/{recording}", {recording, {"output", "The file to write (default: the same name)"}}},
+      {"pin", "Keep a recording whatever the size limit", "PUT", "/v1/recordings/{recording}/pin", {recording}},
+      {"unpin", "Let it be removed again", "DELETE", "/v1/recordings/{recording}/pin", {recording}},
+      {"drain", "Take no new players", "POST", "/v1/drain"},
+      {"undrain", "Take them again", "DELETE", "/v1/drain"},
+  };
+  return verbs;
+}
+
+}  // namespace sametick

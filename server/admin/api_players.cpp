@@ -1,0 +1,127 @@
+#include "server/admin/routes.hpp"
+#include "server/hall/denial.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::server::routes {
+namespace {
+
+constexpr std::size_t max_field_characters = 200;
+
+struct Present {
+  std::string room;
+  Occupant occupant;
+};
+
+/// Of one room, or of all if none is named.
+std::vector<Present> census(const Call& call, const std::string& room) {
+  std::map<std::string, std::vector<Occupant>> rooms;
+  if (room.empty()) {
+    rooms = call.server.remote.occupants();
+  } else {
+    const auto found = std::make_shared<std::vector<Occupant>>();
+    call.server.remote.visit(room, [found](HostedRoom& hosted) { *found = hosted.room().occupants(); });
+    rooms[room] = *found;
+  }
+  std::vector<Present> all;
+  for (auto& [name, occupants] : rooms)
+    for (Occupant& occupant : occupants) all.push_back({name, std::move(occupant)});
+  return all;
+}
+
+Json player_json(const Present& present) {
+  constexpr std::array roles{"player", "away", "bot", "spectator"};
+  const Occupant& occupant = present.occupant;
+  const auto if_connected = [&](const Json& value) { return occupant.address ? value : Json(); };
+  return {{"room", present.room},
+          {"name", occupant.name},
+          {"role", roles.at(static_cast<std::size_t>(occupant.role))},
+          {"id", occupant.id.empty() ? Json() : Json(occupant.id)},
+          {"address", if_connected(occupant.address.value_or(net::Address{}).text())},
+          {"round_trip_ms", if_connected(occupant.connection.round_trip / std::chrono::milliseconds(1))},
+          {"loss", if_connected(occupant.connection.loss)}};
+}
+
+/// Where the one person is whom the field `player` means, by id or else by name. Empty for nobody.
+std::vector<Present> find_person(const Call& call) {
+  const std::string wanted = call.body.text("player", max_field_characters);
+  const std::string id = BanList::target_of(wanted);
+  std::vector<Present> found = census(call, call.body.text("room", max_field_characters, ""));
+  // Anyone can take another's id, or an address, for a name.
+  std::erase_if(found, [&](const Present& present) {
+    const Occupant& occupant = present.occupant;
+    return occupant.id.empty() || (id.empty() ? occupant.name != wanted : occupant.id != id);
+  });
+  for (const Present& present : found) {
+    if (present.occupant.id != found.front().occupant.id)
+      throw Denial(Denial::Kind::conflict, join_text("several people are named ", quote(wanted), "; give an id or a room"));
+  }
+  return found;
+}
+
+[[noreturn]] void refuse_nobody(const Call& call) {
+  throw Denial(Denial::Kind::not_found, "nobody here has the name or id " + quote(call.body.text("player", max_field_characters)));
+}
+
+void enforce_bans(const Call& call) {
+  // The list is read on the hall's thread, so that of two changes the later one holds.
+  call.server.remote.tell([&bans = call.server.bans](Hall& hall) { hall.set_bans(bans.targets()); });
+}
+
+}  // namespace
+
+Json list_players(const Call& call) {
+  Json list = Json::array();
+  for (const Present& present : census(call, call.subject)) list.push_back(player_json(present));
+  return {{"players", list}};
+}
+
+Json kick(const Call& call) {
+  const net::CloseReason reason{net::CloseCode::kicked, call.body.text("reason", max_field_characters, "")};
+  Json list = Json::array();
+  for (const Present& present : find_person(call)) {
+    call.server.remote.visit(present.room, [reason, id = present.occupant.id](HostedRoom& room) {
+      room.room().kick(net::Identity::from_text(id), reason);
+    });
+    list.push_back(player_json(present));
+  }
+  if (list.empty()) refuse_nobody(call);
+  return {{"players", list}};
+}
+
+Json list_bans(const Call& call) {
+  Json list = Json::array();
+  for (const auto& [target, note] : call.server.bans.notes()) list.push_back({{"target", target}, {"note", note}});
+  return {{"bans", list}};
+}
+
+Json ban(const Call& call) {
+  std::string note = call.body.text("reason", max_field_characters, "");
+  const bool by_address = call.body.truth("by_address");
+  std::vector<std::string> targets;
+  const std::vector<Present> found = find_person(call);
+  for (const Present& present : found) {
+    targets.push_back(present.occupant.id);
+    if (by_address && present.occupant.address) targets.push_back(present.occupant.address->origin().ip_text());
+  }
+  if (!found.empty()) {
+    note = join_text(found.front().occupant.name, note.empty() ? "" : ": ", note);
+  } else {
+    targets.push_back(BanList::target_of(call.body.text("player", max_field_characters)));
+    if (targets.back().empty()) refuse_nobody(call);
+  }
+  call.server.bans.add(targets, note);
+  enforce_bans(call);
+  Json list = Json::array();
+  for (const std::string& target : std::set(targets.begin(), targets.end())) list.push_back({{"target", target}, {"note", note}});
+  return {{"bans", list}};
+}
+
+Json lift_ban(const Call& call) {
+  if (!call.server.bans.lift(BanList::target_of(call.subject)))
+    throw Denial(Denial::Kind::not_found, quote(call.subject) + " is not banned");
+  enforce_bans(call);
+  return Json::object();
+}
+
+}  // namespace sametick::server::routes

@@ -1,0 +1,155 @@
+#include <cmath>
+
+#include "server/admin/routes.hpp"
+#include "server/hall/denial.hpp"
+#include "sim/text/message.hpp"
+#include "sim/text/suggest.hpp"
+#include "sim/text/utf8.hpp"
+
+namespace sametick::server::routes {
+namespace {
+
+constexpr std::size_t max_name_characters = 256;
+
+Json room_json(const RoomStatus& room) {
+  const shown::Room& listing = room.listing;
+  return {{"name", listing.name},
+          {"state", name_of(room.state)},
+          {"game", listing.game},
+          {"map", listing.map},
+          {"players", listing.players},
+          {"max_players", listing.max_players},
+          {"bots", listing.bots},
+          {"spectators", listing.spectators},
+          {"needs_password", listing.needs_password},
+          {"seed", std::to_string(room.seed)},
+          {"tick", room.tick.count},
+          {"tick_rate", room.tick_rate},
+          {"speed", room.speed},
+          {"steps_owed", room.steps_owed},
+          {"overloaded", room.overloaded},
+          {"recording", room.recording},
+          {"change_pending", room.change_pending},
+          {"failure", room.failure}};
+}
+
+Json describe_room(const Operated& server, const std::string& name) {
+  return room_json(server.remote.ask([name](Hall& hall) {
+    if (std::optional<RoomStatus> room = hall.room_status(name)) return std::move(*room);
+    throw Denial(Denial::Kind::not_found, join_text("there is no room ", quote(name), suggest(name, hall.room_names())));
+  }));
+}
+
+/// Answers with the room as the work has left it.
+Json operate(const Call& call, const std::function<void(HostedRoom&)>& work) {
+  call.server.remote.visit(call.subject, work);
+  return show_room(call);
+}
+
+Overview require_overview(const Call& call) {
+  return call.server.remote.ask([](Hall& hall) { return hall.overview(std::chrono::steady_clock::now()); });
+}
+
+std::string scalar_text(const std::string& name, const Json& value) {
+  if (value.is_structured() || value.is_null()) fail(quote(name), " must be text, a number, true or false");
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+}  // namespace
+
+Json status(const Call& call) {
+  const Overview overview = require_overview(call);
+  std::size_t players = 0;
+  for (const RoomStatus& room : overview.rooms) players += room.listing.players;
+  return {{"phase", name_of(overview.phase)},
+          {"trouble", overview.trouble},
+          {"rooms", overview.rooms.size()},
+          {"players", players}};
+}
+
+Json drain(const Call& call) {
+  call.server.remote.tell([](Hall& hall) { hall.set_draining(true); });
+  return status(call);
+}
+
+Json undrain(const Call& call) {
+  call.server.remote.tell([](Hall& hall) { hall.set_draining(false); });
+  return status(call);
+}
+
+Json announce(const Call& call) {
+  const auto say = [text = call.body.text("text", shown::ChatLine::max_characters)](HostedRoom& room) { room.room().announce(text); };
+  if (const std::string room = call.body.text("room", max_name_characters, ""); !room.empty()) {
+    call.server.remote.visit(room, say);
+  } else {
+    call.server.remote.tell([say](Hall& hall) { hall.tell_rooms(say); });
+  }
+  return Json::object();
+}
+
+Json list_rooms(const Call& call) {
+  Json list = Json::array();
+  for (const RoomStatus& room : require_overview(call).rooms) list.push_back(room_json(room));
+  return {{"rooms", list}};
+}
+
+Json create_room(const Call& call) {
+  config::Layer own;
+  for (const auto& [name, value] : call.body.fields().items()) {
+    const config::Key& key = config::require_key(name, config::Place::room, "the body");
+    if (key.type != config::Key::Type::table) {
+      own.put(key, {scalar_text(name, value), name});
+      continue;
+    }
+    if (!value.is_object()) fail(quote(name), " must be an object of settings");
+    for (const auto& [setting, choice] : value.items())
+      own.put(key, {join_text(setting, "=", scalar_text(setting, choice)), name});
+  }
+  if (own.find("name") == nullptr) fail("a room needs a \"name\"");
+  call.server.remote.open_room(call.server.configuration.plan_requested_room(own));
+  return describe_room(call.server, own.text("name"));
+}
+
+Json show_room(const Call& call) { return describe_room(call.server, call.subject); }
+
+Json close_room(const Call& call) {
+  call.server.remote.visit(call.subject, [reason = call.body.text("reason", net::max_close_text_bytes, "by the host")](HostedRoom& room) { room.close(reason); });
+  return Json::object();
+}
+
+Json change_map(const Call& call) {
+  return operate(call, [map = call.body.text("map", max_name_characters)](HostedRoom& room) { room.change_map(map); });
+}
+
+Json pause(const Call& call) {
+  return operate(call, [](HostedRoom& room) { room.room().set_paused(true); });
+}
+
+Json resume(const Call& call) {
+  return operate(call, [](HostedRoom& room) { room.room().set_paused(false); });
+}
+
+Json step(const Call& call) {
+  constexpr double most_ticks = 100'000;
+  const double ticks = call.body.number("ticks", 1, most_ticks, 1);
+  if (std::floor(ticks) != ticks) fail("\"ticks\" must be a whole number");
+  return operate(call, [ticks](HostedRoom& room) { room.room().step(static_cast<std::uint32_t>(ticks)); });
+}
+
+Json set_speed(const Call& call) {
+  constexpr double most_speed = 16;
+  const double speed = call.body.number("speed", 1 / most_speed, most_speed);
+  return operate(call, [speed](HostedRoom& room) { room.room().set_speed(speed); });
+}
+
+Json restart(const Call& call) {
+  return operate(call, [](HostedRoom& room) { room.restart(); });
+}
+
+Json adopt(const Call& call) {
+  return operate(call, [](HostedRoom& room) {
+    if (!room.adopt_change()) throw Denial(Denial::Kind::conflict, "no change that loads is pending");
+  });
+}
+
+}  // namespace sametick::server::routes

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sametick::server {
+
+using Json = nlohmann::ordered_json;
+
+/// Valid JSON, and plain ASCII, whatever the texts in it hold.
+std::string json_text(const Json& json);
+
+/// The JSON object that came with a request. Each function throws an Error that names the field.
+class Body {
+ public:
+  /// An empty text is an empty object.
+  explicit Body(const std::string& text);
+
+  /// So that a misspelt field is not passed over.
+  void allow_only(const std::vector<std::string>& fields) const;
+  const Json& fields() const { return fields_; }
+
+  /// One line, which is not empty unless there is a fallback.
+  std::string text(const char* field, std::size_t max_characters, const char* fallback = nullptr) const;
+  double number(const char* field, double min, double max, std::optional<double> fallback = {}) const;
+  bool truth(const char* field) const;
+
+ private:
+  Json fields_;
+};
+
+}  // namespace sametick::server

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <condition_variable>
+#include <thread>
+
+#include "server/hall/remote.hpp"
+#include "server/http/message.hpp"
+
+namespace sametick::server {
+
+/// Keeps an Agones sidecar told of how the server is, from a thread of its own. A call that fails
+/// is made again, so the sidecar may start late or go away for a while.
+class AgonesReporter {
+ public:
+  /// From AGONES_SDK_HTTP_PORT, which Agones sets in each container. Throws Error.
+  static std::optional<net::Endpoint> sidecar();
+
+  /// The references must outlive this.
+  AgonesReporter(net::Endpoint sidecar, const config::Configuration& configuration, Remote& remote, const Log& log);
+  AgonesReporter(const AgonesReporter&) = delete;
+  AgonesReporter& operator=(const AgonesReporter&) = delete;
+  /// Tells the sidecar that the server has finished.
+  ~AgonesReporter();
+
+ private:
+  struct Counter {
+    std::size_t count = 0;
+    std::size_t capacity = 0;
+
+    friend bool operator==(Counter, Counter) = default;
+  };
+
+  void run();
+  void report(net::Time now, const Overview& overview);
+  void read_state(net::Time now);
+  void keep_counter(const char* name, Counter wanted, std::optional<Counter>& told);
+  /// The reply's body, if the call succeeded.
+  std::optional<std::string> call(const http::Request& request);
+
+  net::Endpoint sidecar_;
+  const config::Configuration& configuration_;
+  Remote& remote_;
+  Log log_;
+  ThrottledLog failures_;
+
+  bool state_known_ = false;
+  bool ready_ = false;
+  bool allocated_ = false;
+  bool finishing_ = false;
+  net::Time next_health_at_;
+  net::Time next_look_at_;
+  net::Time busy_at_;
+  std::optional<Counter> players_;
+  std::optional<Counter> rooms_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace sametick::server

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace sametick::http {
+
+struct Request {
+  std::string method;
+  /// Without the query. A server gets it decoded; a client must give it encoded.
+  std::string path;
+  /// JSON, or empty.
+  std::string body;
+  /// Of an `Authorization: Bearer` header.
+  std::string token;
+};
+
+struct Reply {
+  int status = 200;
+  std::string body;
+  std::string type = "application/json";
+  /// A server sends this file, as long as it is now, in place of the body.
+  std::filesystem::path file;
+
+  bool ok() const { return status >= 200 && status < 300; }
+};
+
+}  // namespace sametick::http
