@@ -18,6 +18,7 @@ function(sametick_library name)
   add_library(sametick_${name} STATIC ${arg_SOURCES})
   add_library(sametick::${name} ALIAS sametick_${name})
   target_link_libraries(sametick_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  set_target_properties(sametick_${name} PROPERTIES EXPORT_NAME ${name})
   sametick_set_rules(sametick_${name})
 endfunction()
 
@@ -41,8 +42,9 @@ function(sametick_schema name)
     COMMAND flatbuffers::flatc --cpp --scoped-enums ${arg_FLAGS} -o ${folder} ${schemas}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_library(sametick_${name} INTERFACE ${headers})
-  target_include_directories(sametick_${name} SYSTEM INTERFACE ${folder})
+  target_include_directories(sametick_${name} SYSTEM INTERFACE $<BUILD_INTERFACE:${folder}>)
   target_link_libraries(sametick_${name} INTERFACE flatbuffers::flatbuffers)
+  set_target_properties(sametick_${name} PROPERTIES EXPORT_NAME ${name})
   add_dependencies(sametick_generated sametick_${name})
 endfunction()
 

@@ -1,7 +1,7 @@
 add_subdirectory(text)
 add_subdirectory(core)
 
-if(NOT SAMETICK_CORE_ONLY)
+if(NOT SAMETICK_SIM_ONLY)
   add_subdirectory(content)
   add_subdirectory(json)
   add_subdirectory(toml)

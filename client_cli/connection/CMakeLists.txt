@@ -4,4 +4,4 @@ sametick_library(client
   PUBLIC sametick_values
   PRIVATE sametick_replica sametick_udp sametick_key_file fmt::fmt)
 target_include_directories(sametick_client PUBLIC
-  ${PROJECT_SOURCE_DIR}/client_cli/include ${PROJECT_SOURCE_DIR}/protocol/include)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client_cli/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/protocol/include>)

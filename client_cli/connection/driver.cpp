@@ -158,7 +158,8 @@ class Repeater : public std::enable_shared_from_this<Repeater> {
 
 Destination Destination::parse(std::string_view text) {
   const std::size_t slash = std::min(text.find('/'), text.size());
-  net::Endpoint endpoint = net::Endpoint::parse(text.substr(0, slash));
+  net::Endpoint endpoint =
+      net::Endpoint::parse(text.starts_with('/') ? "localhost" : text.substr(0, slash));
   if (endpoint.host.empty()) endpoint.host = "localhost";
   if (endpoint.port == 0) throw Error(fmt::format("{}: no server has port 0", quote(text)));
   return {endpoint.text(), std::string(text.substr(std::min(slash + 1, text.size())))};

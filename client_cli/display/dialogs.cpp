@@ -58,13 +58,14 @@ int draw_help(const Pane& pane, const shown::Game& game, const std::vector<Hint>
   return hidden;
 }
 
-void draw_menu(const Pane& pane, const shown::Menu& menu, std::size_t selected, std::string_view heading) {
+void draw_menu(const Pane& pane, const shown::Menu& menu, std::size_t selected,
+               std::string_view heading) {
   int columns = pane.width(heading) + 4;
   for (const shown::MenuEntry& entry : menu.entries)
     columns = std::max(columns, pane.width(entry.label) + 4);
   const int top = heading.empty() ? 0 : 1;
   const Pane box = pane.box({columns, top + static_cast<int>(menu.entries.size())}, menu.title,
-                               "enter picks, esc closes");
+                            "enter picks, esc closes");
   box.write({3, 0}, heading, {theme::faint});
   const Pane inside = box.part({0, top}, box.size());
   const auto rows = static_cast<std::size_t>(inside.rows());

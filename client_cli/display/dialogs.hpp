@@ -21,7 +21,8 @@ void draw_hints(const Pane& pane, const std::vector<Hint>& hints);
 int draw_help(const Pane& pane, const shown::Game& game, const std::vector<Hint>& hints,
               std::string_view advice, int scroll);
 
-void draw_menu(const Pane& pane, const shown::Menu& menu, std::size_t selected, std::string_view heading = {});
+void draw_menu(const Pane& pane, const shown::Menu& menu, std::size_t selected,
+               std::string_view heading = {});
 
 /// In the top left corner.
 void draw_network(const Pane& pane, const client::Statistics& statistics);

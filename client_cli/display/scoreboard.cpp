@@ -14,6 +14,10 @@ constexpr int max_name_columns = 24;
 constexpr int max_score_columns = 16;
 constexpr std::string_view bot_tag = " bot";
 
+bool is_tagged(const shown::Player& player) {
+  return player.bot && !player.name.starts_with("Bot ");
+}
+
 double merit(const shown::Player* player) {
   const Type type = player->scores.empty() ? Type::unset : player->scores[0].type();
   if (type == Type::integer) return static_cast<double>(player->scores[0].integer());
@@ -58,7 +62,8 @@ std::string Scoreboard::standing() const {
 int Scoreboard::name_columns(const Pane& pane) const {
   int widest = min_name_columns;
   for (const shown::Player* player : ranked_)
-    widest = std::max(widest, pane.width(player->name) + (player->bot ? pane.width(bot_tag) : 0));
+    widest =
+        std::max(widest, pane.width(player->name) + (is_tagged(*player) ? pane.width(bot_tag) : 0));
   return std::min(widest, max_name_columns);
 }
 
@@ -87,7 +92,7 @@ void Scoreboard::draw_player(const Pane& pane, int row, std::size_t rank,
       pane.write({0, row}, fmt::format("{:>3}", rank + 1), own ? style : Style{theme::faint}) + 1,
       rank_columns);
   const int end = pane.write({start, row}, pane.fit(player.name, edges[0] - start), style);
-  if (player.bot && end + pane.width(bot_tag) <= edges[0])
+  if (is_tagged(player) && end + pane.width(bot_tag) <= edges[0])
     pane.write({end, row}, bot_tag, own ? style : Style{theme::edge});
   for (std::size_t i = 1; i < edges.size(); ++i) {
     const std::string score = pane.fit(score_text(player, i - 1), edges[i] - edges[i - 1] - 1);

@@ -129,7 +129,8 @@ void Screen::notify(std::string text, client::Time now) {
 
 std::optional<double> Screen::timeline_share_under(Point point) const {
   const int along = point.column - timeline_start_.column;
-  if (point.row != timeline_start_.row || along < 0 || along >= timeline_columns_) return std::nullopt;
+  if (point.row != timeline_start_.row || along < 0 || along >= timeline_columns_)
+    return std::nullopt;
   return static_cast<double>(along) / std::max(timeline_columns_ - 1, 1);
 }
 
@@ -183,7 +184,8 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
 
   hud_.draw(whole.part({0, 1 + middle.rows()}, {columns, hud_.rows()}));
   if (client.timeline().recording) {
-    const Pane bar = draw_timeline(whole.part({0, whole.rows() - 2}, {columns, 1}), client.timeline(), view.tick, client.game().tick_rate);
+    const Pane bar = draw_timeline(whole.part({0, whole.rows() - 2}, {columns, 1}),
+                                   client.timeline(), view.tick, client.game().tick_rate);
     timeline_start_ = bar.origin();
     timeline_columns_ = bar.columns();
   }

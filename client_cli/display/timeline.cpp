@@ -21,7 +21,8 @@ Pane draw_timeline(const Pane& row, const shown::Timeline& timeline, Tick now, i
   const std::string total = clock_time(length / tick_rate);
   const std::string speed = timeline.speed < 1 ? fmt::format("1/{:.0f}", 1 / timeline.speed)
                                                : fmt::format("{:g}x", timeline.speed);
-  int left = row.write({1, 0}, fmt::format("{:<7}", timeline.paused ? "paused" : speed), {theme::accent});
+  int left =
+      row.write({1, 0}, fmt::format("{:<7}", timeline.paused ? "paused" : speed), {theme::accent});
   left = row.write({left, 0}, fmt::format("{:>{}} ", clock_time(played / tick_rate), total.size()));
   const std::string right = fmt::format(" {}  tick {:<{}} ", total, now.count,
                                         std::to_string(timeline.last.count).size());

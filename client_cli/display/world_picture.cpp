@@ -98,6 +98,12 @@ void WorldPicture::draw_labels(const Pane& pane, const shown::View& view,
     int row, left, right;
   };
   std::vector<Taken> taken;
+  const auto reserve = [&](const shown::Entity& entity) {
+    const Point point = camera_.point_of(entity.position);
+    taken.push_back({point.row, point.column + 1, point.column + 1});
+  };
+  if (hero != nullptr) reserve(*hero);
+  for (const shown::Entity* entity : named) reserve(*entity);
   for (const shown::Entity* entity : named) {
     const Point point = camera_.point_of(entity->position);
     if (point.column < -1 || point.column >= pane.columns() || point.row >= pane.rows()) continue;

@@ -31,7 +31,8 @@ std::vector<shown::Room> fetch_rooms(Target& target) {
 }
 
 std::vector<std::string> room_table(const std::vector<shown::Room>& rooms) {
-  std::vector<std::vector<std::string>> rows{{"ROOM", "GAME", "MAP", "PLAYERS", "BOTS", "WATCHING", ""}};
+  std::vector<std::vector<std::string>> rows{
+      {"ROOM", "GAME", "MAP", "PLAYERS", "BOTS", "WATCHING", ""}};
   for (const shown::Room& room : rooms) {
     rows.push_back({room.name, room.game, room.map,
                     fmt::format("{}/{}", room.players, room.max_players), std::to_string(room.bots),

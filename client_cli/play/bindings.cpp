@@ -33,7 +33,7 @@ Bindings::Bindings(const KeyChoices& choices, const shown::Game& game,
         bind(from_game(key), {Action::Type::button, {}, static_cast<int>(bit)});
     }
   }
-  for (std::size_t i = 0; i < menus.size(); ++i)
+  for (std::size_t i = 0; role == Role::player && i < menus.size(); ++i)
     bind(from_game(menus[i].key), {Action::Type::menu, {}, static_cast<int>(i)});
 
   for (const StockAction& stock : defaults) {

@@ -105,7 +105,9 @@ void Controls::hold(const Report& key, const Action& action, client::Time now) {
 }
 
 void Controls::perform(const Action& action, client::Time now) {
-  const auto toggle = [&](Page page) { overlays_.page = overlays_.page == page ? Page::none : page; };
+  const auto toggle = [&](Page page) {
+    overlays_.page = overlays_.page == page ? Page::none : page;
+  };
   switch (action.type) {
     case Action::Type::stop: held_.release_all(); break;
     case Action::Type::menu:
@@ -162,7 +164,8 @@ bool Controls::handle_page(const Report& key) {
   }
   const shown::Menu* menu = open_menu();
   if (menu == nullptr) return false;
-  if (!steer_selection(overlays_.menu_entry, menu->entries.size(), key)) return vertical_way(key) != 0;
+  if (!steer_selection(overlays_.menu_entry, menu->entries.size(), key))
+    return vertical_way(key) != 0;
   const shown::MenuEntry entry = menu->entries[overlays_.menu_entry];
   if (client_.choose(entry.choice, entry.arguments)) overlays_.page = Page::none;
   return true;
@@ -196,7 +199,7 @@ void Controls::follow_menus() {
 void Controls::update(bool has_releases, client::Time now) {
   if (std::exchange(has_releases_, has_releases) != has_releases) held_.release_all();
   if (client_.status().state == client::State::playing) {
-    follow_menus();
+    if (role() == Role::player) follow_menus();
     bindings_ = Bindings(choices_, client_.game(), client_.menus(), role());
     describe_keys(overlays_, bindings_, client_, role(), has_releases);
   }

@@ -20,7 +20,8 @@ constexpr client::Duration chord_gap = 120ms;
 constexpr Fixed gentle_push = 0.55_fx;
 
 bool opposes(const Action& a, const Action& b) {
-  return a.type == b.type && (a.direction.x * b.direction.x < 0 || a.direction.y * b.direction.y < 0);
+  return a.type == b.type &&
+         (a.direction.x * b.direction.x < 0 || a.direction.y * b.direction.y < 0);
 }
 
 bool is_diagonal(const Action& action) {
@@ -94,14 +95,15 @@ void HeldKeys::press_new(const std::string& name, const Action& action, client::
     const bool same_sort = held.action.type == action.type && action.type != Action::Type::button;
     const client::Duration silence = now - held.seen;
     // A key that has missed a repeat was let go.
-    const bool is_down = held.evidence == Evidence::carried ||
-                         (held.evidence == Evidence::repeating ? silence < held.last_gap * 2
-                                                               : silence < chord_gap);
+    const bool is_down =
+        held.evidence == Evidence::carried ||
+        (held.evidence == Evidence::repeating ? silence < held.last_gap * 2 : silence < chord_gap);
     const bool clashes = held.name == name || opposes(held.action, action) ||
                          (same_sort && (is_diagonal(held.action) || is_diagonal(action)));
     if (clashes || (same_sort && (!is_down || held.evidence == Evidence::carried))) {
       held.expires = now;
-    } else if (is_down && (held.evidence != Evidence::pressed || held.action.type != Action::Type::button)) {
+    } else if (is_down &&
+               (held.evidence != Evidence::pressed || held.action.type != Action::Type::button)) {
       held.evidence = Evidence::carried;
     }
   }

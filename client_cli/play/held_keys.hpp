@@ -10,7 +10,8 @@ namespace sametick::cli {
 ///
 /// Most terminals report no releases. They send a press, nothing for the keyboard's repeat delay,
 /// and then a press every few hundredths of a second, but only for the newest key. So:
-///  - A first press holds until its first repeat is overdue. From rest it moves gently, since it may
+///  - A first press holds until its first repeat is overdue. From rest it moves gently, since it
+///  may
 ///    be a tap, and a button counts as tapped.
 ///  - A key that repeats is surely down, and is let go as soon as the repeats end.
 ///  - A key that was surely down when another came, or came together with it, is carried along

@@ -22,7 +22,9 @@ Keys sets_of(const Bindings& bindings, std::initializer_list<std::string_view> a
   std::vector<Keys> lists;
   for (const std::string_view action : actions) lists.push_back(bindings.keys_of(action));
   Keys sets;
-  for (std::size_t i = 0; std::all_of(lists.begin(), lists.end(), [&](const Keys& keys) { return i < keys.size(); }); ++i) {
+  for (std::size_t i = 0;
+       std::all_of(lists.begin(), lists.end(), [&](const Keys& keys) { return i < keys.size(); });
+       ++i) {
     std::string run;
     std::string spaced;
     for (const Keys& keys : lists) {
@@ -30,9 +32,10 @@ Keys sets_of(const Bindings& bindings, std::initializer_list<std::string_view> a
       spaced += (spaced.empty() ? "" : " ") + spoken(keys[i]);
     }
     if (spaced == "up left down right") spaced = "arrows";
-    if (spaced == "shift+up shift+left shift+down shift+right") spaced = "shift+arrows";
     if (run == "khjl") run = "hjkl";
-    if (run != "KHJL") sets.push_back(run.size() == 4 && lists.size() == 4 ? run : spaced);
+    // There is no room for every way to aim.
+    if (run != "KHJL" && !spaced.starts_with("shift+up"))
+      sets.push_back(run.size() == 4 && lists.size() == 4 ? run : spaced);
   }
   return sets;
 }

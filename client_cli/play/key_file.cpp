@@ -17,7 +17,8 @@ namespace {
 constexpr std::int64_t min_delay_ms = 50;
 constexpr std::int64_t max_delay_ms = 2000;
 
-void require_known(std::string_view what, std::string_view name, std::span<const std::string> known) {
+void require_known(std::string_view what, std::string_view name,
+                   std::span<const std::string> known) {
   if (std::find(known.begin(), known.end(), name) == known.end())
     fail("there is no ", what, " ", quote(name), suggest(name, known));
 }

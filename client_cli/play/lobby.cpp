@@ -31,7 +31,8 @@ std::optional<std::string> pick_room(client::Driver& driver, terminal::Terminal&
   terminal.run(
       [&](const terminal::Report& key) {
         if (!key.is_down()) return;
-        if (steer_selection(selected, menu.entries.size(), key)) picked = asking.rooms()[selected].name;
+        if (steer_selection(selected, menu.entries.size(), key))
+          picked = asking.rooms()[selected].name;
         if (picked || key.key == "esc" || key.key == "q") driver.stop();
       },
       [&](display::Canvas* canvas) {

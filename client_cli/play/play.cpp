@@ -121,7 +121,8 @@ struct KeptLog {
 }  // namespace
 
 int run_play(const PlayOptions& options) {
-  const KeyChoices keys = options.keys_file.empty() ? KeyChoices{} : read_keys_file(options.keys_file);
+  const KeyChoices keys =
+      options.keys_file.empty() ? KeyChoices{} : read_keys_file(options.keys_file);
   Target target(options.target);
   if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0)
     fail("this needs a terminal; `sametick headless` plays without one");

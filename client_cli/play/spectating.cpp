@@ -15,6 +15,7 @@ constexpr client::Duration seek_memory = std::chrono::milliseconds(400);
 
 void Spectating::perform(const Action& action, Tick tick, client::Time now) {
   const shown::Timeline& timeline = client_.timeline();
+  if (action.type != Action::Type::seek_by) sought_at_.reset();
   switch (action.type) {
     case Action::Type::follow: follow_neighbour(action.number); break;
     case Action::Type::pause:
@@ -51,11 +52,12 @@ void Spectating::seek(Tick tick, client::Time now) {
 void Spectating::follow_neighbour(int way) {
   const std::vector<shown::Player>& players = client_.players();
   if (players.empty()) return;
-  const auto current = std::find_if(players.begin(), players.end(), [&](const shown::Player& player) {
-    return player.number == client_.followed();
-  });
+  const auto current = std::find_if(
+      players.begin(), players.end(),
+      [&](const shown::Player& player) { return player.number == client_.followed(); });
   const std::ptrdiff_t count = std::ssize(players);
-  const std::ptrdiff_t next = current == players.end() ? 0 : (current - players.begin() + count + way) % count;
+  const std::ptrdiff_t next =
+      current == players.end() ? 0 : (current - players.begin() + count + way) % count;
   client_.follow(players[static_cast<std::size_t>(next)].number);
   eye_.reset();
 }

@@ -1,5 +1,4 @@
 sametick_program(sametick SOURCES command_line.cpp main.cpp
   LINKS sametick_bots sametick_headless sametick_play CLI11::CLI11 fmt::fmt)
-target_compile_definitions(sametick PRIVATE SAMETICK_VERSION="${PROJECT_VERSION}")
 # The flags are parsed once, and CLI11 is slow to optimise.
 target_compile_options(sametick PRIVATE -O0)

@@ -16,6 +16,7 @@
 #include "client_cli/launch/room_list.hpp"
 #include "client_cli/play/key_file.hpp"
 #include "client_cli/play/play.hpp"
+#include "sim/text/manual.hpp"
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"
 
@@ -171,12 +172,15 @@ std::string login_name() {
 void add_terminal_flags(CLI::App& command, PlayOptions& options) {
   options.keys_file = default_keys_file();
   command.add_flag("--ascii", options.ascii, "Draw with ASCII only");
-  command.add_option("--keys", options.keys_file, "Key bindings (default: sametick/keys.toml in XDG_CONFIG_HOME)")
+  command
+      .add_option("--keys", options.keys_file,
+                  "Key bindings (default: sametick/keys.toml in XDG_CONFIG_HOME)")
       ->type_name("FILE");
 }
 
 void add_play(CLI::App& app, PlayOptions& options, int& status) {
-  CLI::App& command = *app.add_subcommand("play", "Play in the terminal: on a server or, with no address, against bots");
+  CLI::App& command = *app.add_subcommand(
+      "play", "Play in the terminal: on a server or, with no address, against bots");
   TargetOptions& target = options.target;
   target.client.name = login_name();
   CLI::Option* address = add_server_flags(command, target);
@@ -184,7 +188,8 @@ void add_play(CLI::App& app, PlayOptions& options, int& status) {
   add_terminal_flags(command, options);
   add_local_flags(command, target, address);
   command.callback([&] {
-    if (!target.address.empty() && target.key_file.empty()) target.key_file = client::default_key_file();
+    if (!target.address.empty() && target.key_file.empty())
+      target.key_file = client::default_key_file();
     add_local_defaults(command, target);
     status = run_play(options);
   });
@@ -261,7 +266,7 @@ void add_rooms(CLI::App& app, RoomsOptions& options, int& status) {
 
 int dispatch(int argument_count, const char* const* arguments) {
   CLI::App app("Plays and watches Sametick games.", "sametick");
-  app.set_version_flag("--version", "sametick " SAMETICK_VERSION);
+  app.set_version_flag("--version", version_line("sametick"));
   app.require_subcommand(0, 1);
   int status = 2;
   PlayOptions play;
@@ -274,6 +279,7 @@ int dispatch(int argument_count, const char* const* arguments) {
   add_bots(app, bots, status);
   RoomsOptions rooms;
   add_rooms(app, rooms, status);
+  add_manual_command(app, status);
   try {
     app.parse(argument_count, arguments);
     if (app.get_subcommands().empty()) fmt::print(stderr, "{}", app.help());

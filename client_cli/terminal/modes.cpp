@@ -11,8 +11,8 @@ namespace sametick::terminal {
 namespace {
 
 /// All that end a process, but for those that the client's loop takes and SIGKILL.
-constexpr std::array fatal_signals{SIGABRT, SIGALRM, SIGBUS,  SIGFPE,    SIGILL,  SIGIO,
-                                   SIGPROF, SIGPWR,  SIGQUIT, SIGSEGV,   SIGSYS,  SIGTRAP,
+constexpr std::array fatal_signals{SIGABRT, SIGALRM, SIGBUS,  SIGFPE,    SIGILL, SIGIO,
+                                   SIGPROF, SIGPWR,  SIGQUIT, SIGSEGV,   SIGSYS, SIGTRAP,
                                    SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM, SIGXFSZ};
 
 struct Rescue {

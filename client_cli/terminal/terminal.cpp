@@ -27,7 +27,8 @@ constexpr int max_side = 1000;
 
 // No wrapping at the margin, reports of the focus, and the mouse in its SGR form.
 constexpr std::string_view modes_on = "\x1b[?7l\x1b[?1004h\x1b[?1006h";
-constexpr std::string_view modes_off = "\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?7h\x1b[?2026l\x1b[0m";
+constexpr std::string_view modes_off =
+    "\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?7h\x1b[?2026l\x1b[0m";
 constexpr std::string_view ask_keyboard = "\x1b[?u";
 constexpr std::string_view push_keyboard = "\x1b[>0u";
 constexpr std::string_view pop_keyboard = "\x1b[<u";
@@ -58,16 +59,17 @@ Terminal::Terminal(Driver& driver, Capabilities capabilities)
       capabilities_(std::move(capabilities)),
       out_(STDOUT_FILENO),
       painter_(capabilities_.colors) {
-  signals_ = driver.on_signals({SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH}, [&](int signal) {
-    if (signal == SIGTSTP) {
-      suspend(false);
-    } else if (signal == SIGCONT || signal == SIGWINCH) {
-      if (signal == SIGCONT) raw_mode_->renew();
-      painter_.forget();
-    } else {
-      interrupt();
-    }
-  });
+  signals_ =
+      driver.on_signals({SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH}, [&](int signal) {
+        if (signal == SIGTSTP) {
+          suspend(false);
+        } else if (signal == SIGCONT || signal == SIGWINCH) {
+          if (signal == SIGCONT) raw_mode_->renew();
+          painter_.forget();
+        } else {
+          interrupt();
+        }
+      });
   enter();
 }
 

@@ -9,7 +9,8 @@ using namespace std::chrono_literals;
 
 int main(int count, char** arguments) try {
   client::Driver driver;
-  const auto destination = client::Destination::parse(count > 1 ? arguments[1] : "localhost").resolve();
+  const auto destination =
+      client::Destination::parse(count > 1 ? arguments[1] : "localhost").resolve();
   client::Client& player = driver.connect(destination, {.name = "Walker"});
 
   for (int frames = 0; frames < 60 && !player.status().over();) {

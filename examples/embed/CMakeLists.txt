@@ -1,4 +1,4 @@
-sametick_program(example-embed SOURCES main.cpp LINKS sametick::core)
+sametick_program(example-embed SOURCES main.cpp LINKS sametick::sim)
 if(SAMETICK_TESTS)
   add_test(NAME example.embed COMMAND example-embed)
   set_tests_properties(example.embed PROPERTIES

@@ -26,9 +26,10 @@ local function swap(self, step)
   marine.wield(self, weapon)
 end
 
+--- Keys aim in eight directions, so a shot goes for anyone within a sixteenth of a turn.
 local function assisted(self, range)
   local forward = self.forward
-  local best, straightest = forward, 0.955
+  local best, straightest = forward, 0.92
   local filter = { kind = "marine", except_team = self.team, in_sight = true }
   for _, other in ipairs(world.near(self, math.min(range, 14), filter)) do
     local way = (other.position - self.position):unit()

@@ -1,5 +1,3 @@
-pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
-
 sametick_library(transport
   SOURCES
     address.cpp close.cpp congestion.cpp connection.cpp dialer.cpp drop.cpp handshake_packet.cpp

@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <optional>
 
+#include <sametick/sim/version.hpp>
+
 #include "protocol/transport/address.hpp"
 #include "protocol/transport/bytes.hpp"
 
 namespace sametick::net {
-
-inline constexpr std::uint16_t protocol_version = 1;
 
 inline constexpr std::size_t max_datagram_bytes = 1200;
 /// The largest unreliable payload: what always fits beside the header, the acks and the tag.

@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 
 sametick_library(udp

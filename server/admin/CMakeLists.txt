@@ -1,5 +1,3 @@
-find_package(prometheus-cpp REQUIRED)
-
 # Health, metrics and the admin API, and the commands that call them.
 sametick_library(admin
   SOURCES access.cpp admin_command.cpp admin_verbs.cpp api.cpp api_players.cpp api_rooms.cpp body.cpp

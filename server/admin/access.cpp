@@ -21,11 +21,13 @@ bool is_there(const std::filesystem::path& file) {
 
 std::string load_or_create_token(const std::filesystem::path& data) {
   if (!is_there(data / token_file))
-    replace_file(data / token_file, net::to_hex(net::Randomness::system().bytes<32>()) + "\n", Readers::owner);
+    replace_file(data / token_file, net::to_hex(net::Randomness::system().bytes<32>()) + "\n",
+                 Readers::owner);
   return config::read_secret_file(data / token_file);
 }
 
-void note_http_address(const std::filesystem::path& data, const std::optional<net::Endpoint>& address) {
+void note_http_address(const std::filesystem::path& data,
+                       const std::optional<net::Endpoint>& address) {
   if (address) return replace_file(data / address_file, address->text() + "\n");
   std::error_code ignored;
   remove(data / address_file, ignored);

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "server/config/layer.hpp"
 #include "protocol/udp/endpoint.hpp"
+#include "server/config/layer.hpp"
 
 // What a server leaves in its data folder so that `admin` and `health` can reach it: `admin.token`,
 // and `http.address` while it runs. Each function throws Error.
@@ -14,7 +14,8 @@ namespace sametick::server {
 
 std::string load_or_create_token(const std::filesystem::path& data);
 /// Nothing removes the note.
-void note_http_address(const std::filesystem::path& data, const std::optional<net::Endpoint>& address);
+void note_http_address(const std::filesystem::path& data,
+                       const std::optional<net::Endpoint>& address);
 
 /// From the keys if they give it, and otherwise from their data folder.
 std::string find_token(const config::Layer& keys);

@@ -21,7 +21,8 @@ using server::Json;
 constexpr std::chrono::seconds admin_limit{40};
 constexpr std::chrono::seconds health_limit{4};
 /// A room has too many fields for a line.
-constexpr std::array<std::string_view, 8> rooms_columns{"name", "state", "game", "map", "players", "max_players", "bots", "tick"};
+constexpr std::array<std::string_view, 8> rooms_columns{"name",    "state",       "game", "map",
+                                                        "players", "max_players", "bots", "tick"};
 
 config::Layer keys_of(const config::Flags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
@@ -31,19 +32,23 @@ config::Layer keys_of(const config::Flags& flags) {
 http::Request request_for(const AdminOptions& options) {
   const AdminVerb& verb = *options.verb;
   http::Request request{std::string(verb.method), std::string(verb.path)};
-  if (verb.name == "players" && options.arguments.contains("room")) request.path = "/v1/rooms/{room}/players";
+  if (verb.name == "players" && options.arguments.contains("room"))
+    request.path = "/v1/rooms/{room}/players";
   Json body = Json::object();
   for (const AdminVerb::Argument& argument : verb.arguments) {
     const auto given = options.arguments.find(argument.field());
     if (given == options.arguments.end()) continue;
     const auto& [field, text] = *given;
-    if (const std::size_t place = request.path.find(join_text("{", field, "}")); place != std::string::npos) {
-      if (text.empty() || text.find('/') != std::string::npos) fail("no ", field, " is named ", quote(text));
+    if (const std::size_t place = request.path.find(join_text("{", field, "}"));
+        place != std::string::npos) {
+      if (text.empty() || text.find('/') != std::string::npos)
+        fail("no ", field, " is named ", quote(text));
       request.path.replace(place, field.size() + 2, http::encode_segment(text));
     } else {
       // The server says what is wrong with a number that is none.
       const Json parsed = Json::parse(text.starts_with('.') ? "0" + text : text, nullptr, false);
-      body[field] = argument.type == AdminVerb::Type::text || !parsed.is_primitive() ? Json(text) : parsed;
+      body[field] =
+          argument.type == AdminVerb::Type::text || !parsed.is_primitive() ? Json(text) : parsed;
     }
   }
   for (const auto& [key, given] : options.room.values) body[key] = given.text;
@@ -55,8 +60,10 @@ http::Request request_for(const AdminOptions& options) {
 void require_success(const http::Reply& reply) {
   if (reply.ok()) return;
   const Json answer = Json::parse(reply.body, nullptr, false);
-  const bool explained = answer.is_object() && answer.contains("error") && answer["error"].is_string();
-  const std::string message = explained ? answer["error"].get<std::string>() : join_text("the server answered ", reply.status);
+  const bool explained =
+      answer.is_object() && answer.contains("error") && answer["error"].is_string();
+  const std::string message = explained ? answer["error"].get<std::string>()
+                                        : join_text("the server answered ", reply.status);
   if (reply.status == 400) throw Error(message);
   throw std::runtime_error(message);
 }
@@ -64,7 +71,8 @@ void require_success(const http::Reply& reply) {
 std::string cell_text(const Json& value) {
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (value.is_number_float()) return fmt::format("{:.3g}", value.get<double>());
-  return value.is_null() ? "-" : printable(value.is_string() ? value.get<std::string>() : value.dump());
+  return value.is_null() ? "-"
+                         : printable(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
 void print_answer(const Json& answer) {
@@ -74,9 +82,12 @@ void print_answer(const Json& answer) {
       std::vector<std::string> headings;
       std::vector<std::string> cells;
       for (const auto& [field, value] : item.items()) {
-        if (answer.contains("rooms") && std::count(rooms_columns.begin(), rooms_columns.end(), field) == 0) continue;
+        if (answer.contains("rooms") &&
+            std::count(rooms_columns.begin(), rooms_columns.end(), field) == 0)
+          continue;
         std::string& heading = headings.emplace_back(printable(field));
-        for (char& letter : heading) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+        for (char& letter : heading)
+          letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
         cells.push_back(cell_text(value));
       }
       if (rows.empty()) rows.push_back(std::move(headings));
@@ -90,9 +101,11 @@ void print_answer(const Json& answer) {
   for (const std::string& line : text_table(rows)) fmt::print("{}\n", line);
 }
 
-Json download(const net::Endpoint& address, const http::Request& request, const AdminOptions& options) {
+Json download(const net::Endpoint& address, const http::Request& request,
+              const AdminOptions& options) {
   const auto output = options.arguments.find("output");
-  const std::string path = output != options.arguments.end() ? output->second : options.arguments.at("recording");
+  const std::string path =
+      output != options.arguments.end() ? output->second : options.arguments.at("recording");
   ReplacingFile file(path);
   std::size_t bytes = 0;
   require_success(http::send(address, request, admin_limit, [&](std::string_view piece) {
@@ -128,7 +141,9 @@ int run_admin(const AdminOptions& options) {
 }
 
 int run_health(const HealthOptions& options) {
-  const http::Reply reply = http::send(server::find_http_address(keys_of(options.flags)), {"GET", options.ready ? "/readyz" : "/healthz"}, health_limit);
+  const http::Reply reply =
+      http::send(server::find_http_address(keys_of(options.flags)),
+                 {"GET", options.ready ? "/readyz" : "/healthz"}, health_limit);
   const std::string word = printable(reply.body.substr(0, reply.body.find('\n')));
   if (!reply.ok()) throw std::runtime_error(word);
   fmt::print("{}\n", word);

@@ -18,7 +18,8 @@ Json recording_json(const StoredRecording& recording) {
           {"set_aside", recording.set_aside}};
 }
 
-/// A name is only ever compared with those of the files that are there, so it can lead nowhere else.
+/// A name is only ever compared with those of the files that are there, so it can lead nowhere
+/// else.
 StoredRecording find_recording(const Call& call) {
   for (StoredRecording& recording : call.server.disk.folder().recordings())
     if (recording.path.filename().string() == call.subject) return std::move(recording);
@@ -82,10 +83,12 @@ constexpr Route route_table[] = {
 /// Gives what stands for the `*`, if the path fits.
 std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path) {
   const std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == path ? std::optional<std::string_view>("") : std::nullopt;
+  if (star == std::string_view::npos)
+    return pattern == path ? std::optional<std::string_view>("") : std::nullopt;
   if (!path.starts_with(pattern.substr(0, star))) return std::nullopt;
   const std::string_view subject = path.substr(star, path.find('/', star) - star);
-  if (subject.empty() || path.substr(star + subject.size()) != pattern.substr(star + 1)) return std::nullopt;
+  if (subject.empty() || path.substr(star + subject.size()) != pattern.substr(star + 1))
+    return std::nullopt;
   return subject;
 }
 
@@ -104,7 +107,9 @@ http::Reply refusal(int status, const std::string& message) {
 
 http::Reply probe(const Overview& overview, bool must_serve) {
   const bool serves = !must_serve || overview.phase == Overview::Phase::serving;
-  const std::string word = !overview.trouble.empty() ? overview.trouble : serves ? "ok" : std::string(name_of(overview.phase));
+  const std::string word = !overview.trouble.empty() ? overview.trouble
+                           : serves                  ? "ok"
+                                                     : std::string(name_of(overview.phase));
   return {overview.trouble.empty() && serves ? 200 : 503, word + "\n", "text/plain; charset=utf-8"};
 }
 
@@ -117,7 +122,8 @@ bool is_open(std::string_view path) {
 std::optional<http::Reply> Api::guard(const http::Request& request) const {
   if (is_open(request.path) || net::secrets_equal(request.token, token_)) return std::nullopt;
   if (!request.path.starts_with("/v1")) return refusal(404, "there is no such route");
-  return refusal(401, request.token.empty() ? "this needs the header `Authorization: Bearer TOKEN`" : "the token is wrong");
+  return refusal(401, request.token.empty() ? "this needs the header `Authorization: Bearer TOKEN`"
+                                            : "the token is wrong");
 }
 
 http::Reply Api::answer(const http::Request& request) const try {
@@ -139,7 +145,8 @@ http::Reply Api::route(const http::Request& request) const {
     if (request.path != "/metrics") return probe(overview, request.path == "/readyz");
     // Counters must not seem to start again.
     if (!overview.answered) return probe(overview, false);
-    return {200, metrics_text(overview, operated_.disk.lag()), "text/plain; version=0.0.4; charset=utf-8"};
+    return {200, metrics_text(overview, operated_.disk.lag()),
+            "text/plain; version=0.0.4; charset=utf-8"};
   }
   std::string methods;
   for (const Route& route : route_table) {
@@ -149,12 +156,16 @@ http::Reply Api::route(const http::Request& request) const {
     if (route.method != request.method) continue;
     const Call call{operated_, std::string(*subject), Body(request.body)};
     if (route.fields != "*") call.body.allow_only(words_of(route.fields));
-    if (route.work == nullptr) return {200, "", "application/octet-stream", find_recording(call).path};
+    if (route.work == nullptr)
+      return {200, "", "application/octet-stream", find_recording(call).path};
     const Json answer = route.work(call);
-    if (route.method != "GET") operated_.log(LogLevel::info, join_text("admin: ", route.method, " ", printable(request.path)));
+    if (route.method != "GET")
+      operated_.log(LogLevel::info,
+                    join_text("admin: ", route.method, " ", printable(request.path)));
     return {route.status, json_text(answer) + "\n"};
   }
-  return methods.empty() ? refusal(404, "there is no such route") : refusal(405, "this route takes only " + methods);
+  return methods.empty() ? refusal(404, "there is no such route")
+                         : refusal(405, "this route takes only " + methods);
 }
 
 }  // namespace sametick::server

@@ -18,7 +18,8 @@ struct Operated {
 /// Everything that a server answers over HTTP. docs/admin-api.md lists the routes.
 class Api {
  public:
-  Api(Operated operated, std::string token) : operated_(std::move(operated)), token_(std::move(token)) {}
+  Api(Operated operated, std::string token)
+      : operated_(std::move(operated)), token_(std::move(token)) {}
 
   /// Refuses a request that needs the token and lacks it.
   std::optional<http::Reply> guard(const http::Request& request) const;

@@ -20,7 +20,8 @@ std::vector<Present> census(const Call& call, const std::string& room) {
     rooms = call.server.remote.occupants();
   } else {
     const auto found = std::make_shared<std::vector<Occupant>>();
-    call.server.remote.visit(room, [found](HostedRoom& hosted) { *found = hosted.room().occupants(); });
+    call.server.remote.visit(room,
+                             [found](HostedRoom& hosted) { *found = hosted.room().occupants(); });
     rooms[room] = *found;
   }
   std::vector<Present> all;
@@ -38,7 +39,8 @@ Json player_json(const Present& present) {
           {"role", roles.at(static_cast<std::size_t>(occupant.role))},
           {"id", occupant.id.empty() ? Json() : Json(occupant.id)},
           {"address", if_connected(occupant.address.value_or(net::Address{}).text())},
-          {"round_trip_ms", if_connected(occupant.connection.round_trip / std::chrono::milliseconds(1))},
+          {"round_trip_ms",
+           if_connected(occupant.connection.round_trip / std::chrono::milliseconds(1))},
           {"loss", if_connected(occupant.connection.loss)}};
 }
 
@@ -54,18 +56,21 @@ std::vector<Present> find_person(const Call& call) {
   });
   for (const Present& present : found) {
     if (present.occupant.id != found.front().occupant.id)
-      throw Denial(Denial::Kind::conflict, join_text("several people are named ", quote(wanted), "; give an id or a room"));
+      throw Denial(Denial::Kind::conflict,
+                   join_text("several people are named ", quote(wanted), "; give an id or a room"));
   }
   return found;
 }
 
 [[noreturn]] void refuse_nobody(const Call& call) {
-  throw Denial(Denial::Kind::not_found, "nobody here has the name or id " + quote(call.body.text("player", max_field_characters)));
+  throw Denial(Denial::Kind::not_found, "nobody here has the name or id " +
+                                            quote(call.body.text("player", max_field_characters)));
 }
 
 void enforce_bans(const Call& call) {
   // The list is read on the hall's thread, so that of two changes the later one holds.
-  call.server.remote.tell([&bans = call.server.bans](Hall& hall) { hall.set_bans(bans.targets()); });
+  call.server.remote.tell(
+      [&bans = call.server.bans](Hall& hall) { hall.set_bans(bans.targets()); });
 }
 
 }  // namespace
@@ -77,7 +82,8 @@ Json list_players(const Call& call) {
 }
 
 Json kick(const Call& call) {
-  const net::CloseReason reason{net::CloseCode::kicked, call.body.text("reason", max_field_characters, "")};
+  const net::CloseReason reason{net::CloseCode::kicked,
+                                call.body.text("reason", max_field_characters, "")};
   Json list = Json::array();
   for (const Present& present : find_person(call)) {
     call.server.remote.visit(present.room, [reason, id = present.occupant.id](HostedRoom& room) {
@@ -91,7 +97,8 @@ Json kick(const Call& call) {
 
 Json list_bans(const Call& call) {
   Json list = Json::array();
-  for (const auto& [target, note] : call.server.bans.notes()) list.push_back({{"target", target}, {"note", note}});
+  for (const auto& [target, note] : call.server.bans.notes())
+    list.push_back({{"target", target}, {"note", note}});
   return {{"bans", list}};
 }
 
@@ -102,7 +109,8 @@ Json ban(const Call& call) {
   const std::vector<Present> found = find_person(call);
   for (const Present& present : found) {
     targets.push_back(present.occupant.id);
-    if (by_address && present.occupant.address) targets.push_back(present.occupant.address->origin().ip_text());
+    if (by_address && present.occupant.address)
+      targets.push_back(present.occupant.address->origin().ip_text());
   }
   if (!found.empty()) {
     note = join_text(found.front().occupant.name, note.empty() ? "" : ": ", note);
@@ -113,7 +121,8 @@ Json ban(const Call& call) {
   call.server.bans.add(targets, note);
   enforce_bans(call);
   Json list = Json::array();
-  for (const std::string& target : std::set(targets.begin(), targets.end())) list.push_back({{"target", target}, {"note", note}});
+  for (const std::string& target : std::set(targets.begin(), targets.end()))
+    list.push_back({{"target", target}, {"note", note}});
   return {{"bans", list}};
 }
 

@@ -36,7 +36,8 @@ Json room_json(const RoomStatus& room) {
 Json describe_room(const Operated& server, const std::string& name) {
   return room_json(server.remote.ask([name](Hall& hall) {
     if (std::optional<RoomStatus> room = hall.room_status(name)) return std::move(*room);
-    throw Denial(Denial::Kind::not_found, join_text("there is no room ", quote(name), suggest(name, hall.room_names())));
+    throw Denial(Denial::Kind::not_found,
+                 join_text("there is no room ", quote(name), suggest(name, hall.room_names())));
   }));
 }
 
@@ -47,11 +48,13 @@ Json operate(const Call& call, const std::function<void(HostedRoom&)>& work) {
 }
 
 Overview require_overview(const Call& call) {
-  return call.server.remote.ask([](Hall& hall) { return hall.overview(std::chrono::steady_clock::now()); });
+  return call.server.remote.ask(
+      [](Hall& hall) { return hall.overview(std::chrono::steady_clock::now()); });
 }
 
 std::string scalar_text(const std::string& name, const Json& value) {
-  if (value.is_structured() || value.is_null()) fail(quote(name), " must be text, a number, true or false");
+  if (value.is_structured() || value.is_null())
+    fail(quote(name), " must be text, a number, true or false");
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
@@ -78,7 +81,8 @@ Json undrain(const Call& call) {
 }
 
 Json announce(const Call& call) {
-  const auto say = [text = call.body.text("text", shown::ChatLine::max_characters)](HostedRoom& room) { room.room().announce(text); };
+  const auto say = [text = call.body.text("text", shown::ChatLine::max_characters)](
+                       HostedRoom& room) { room.room().announce(text); };
   if (const std::string room = call.body.text("room", max_name_characters, ""); !room.empty()) {
     call.server.remote.visit(room, say);
   } else {
@@ -113,12 +117,16 @@ Json create_room(const Call& call) {
 Json show_room(const Call& call) { return describe_room(call.server, call.subject); }
 
 Json close_room(const Call& call) {
-  call.server.remote.visit(call.subject, [reason = call.body.text("reason", net::max_close_text_bytes, "by the host")](HostedRoom& room) { room.close(reason); });
+  call.server.remote.visit(
+      call.subject, [reason = call.body.text("reason", net::max_close_text_bytes, "by the host")](
+                        HostedRoom& room) { room.close(reason); });
   return Json::object();
 }
 
 Json change_map(const Call& call) {
-  return operate(call, [map = call.body.text("map", max_name_characters)](HostedRoom& room) { room.change_map(map); });
+  return operate(call, [map = call.body.text("map", max_name_characters)](HostedRoom& room) {
+    room.change_map(map);
+  });
 }
 
 Json pause(const Call& call) {
@@ -133,7 +141,8 @@ Json step(const Call& call) {
   constexpr double most_ticks = 100'000;
   const double ticks = call.body.number("ticks", 1, most_ticks, 1);
   if (std::floor(ticks) != ticks) fail("\"ticks\" must be a whole number");
-  return operate(call, [ticks](HostedRoom& room) { room.room().step(static_cast<std::uint32_t>(ticks)); });
+  return operate(
+      call, [ticks](HostedRoom& room) { room.room().step(static_cast<std::uint32_t>(ticks)); });
 }
 
 Json set_speed(const Call& call) {
@@ -148,7 +157,8 @@ Json restart(const Call& call) {
 
 Json adopt(const Call& call) {
   return operate(call, [](HostedRoom& room) {
-    if (!room.adopt_change()) throw Denial(Denial::Kind::conflict, "no change that loads is pending");
+    if (!room.adopt_change())
+      throw Denial(Denial::Kind::conflict, "no change that loads is pending");
   });
 }
 

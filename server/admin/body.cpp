@@ -40,7 +40,8 @@ std::string Body::text(const char* field, std::size_t max_characters, const char
   return text;
 }
 
-double Body::number(const char* field, double min, double max, std::optional<double> fallback) const {
+double Body::number(const char* field, double min, double max,
+                    std::optional<double> fallback) const {
   const auto found = fields_.find(field);
   if (found == fields_.end() && fallback) return *fallback;
   if (found == fields_.end() || !found->is_number() || *found < min || *found > max)

@@ -24,8 +24,10 @@ class Body {
   const Json& fields() const { return fields_; }
 
   /// One line, which is not empty unless there is a fallback.
-  std::string text(const char* field, std::size_t max_characters, const char* fallback = nullptr) const;
-  double number(const char* field, double min, double max, std::optional<double> fallback = {}) const;
+  std::string text(const char* field, std::size_t max_characters,
+                   const char* fallback = nullptr) const;
+  double number(const char* field, double min, double max,
+                std::optional<double> fallback = {}) const;
   bool truth(const char* field) const;
 
  private:

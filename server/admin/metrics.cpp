@@ -18,7 +18,8 @@ class Page {
  public:
   /// Samples go to the family that was begun last. A name that ends in `_total` is a counter's.
   Page& family(const std::string& name, const char* help) {
-    families_.push_back({name, help, name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge});
+    families_.push_back(
+        {name, help, name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge});
     return *this;
   }
 
@@ -32,11 +33,15 @@ class Page {
 
   void histogram(const TimeHistogram& times) {
     families_.back().type = MetricType::Histogram;
-    prometheus::ClientMetric::Histogram& histogram = families_.back().metric.emplace_back().histogram;
+    prometheus::ClientMetric::Histogram& histogram =
+        families_.back().metric.emplace_back().histogram;
     histogram.sample_sum = times.sum_s;
     for (std::size_t i = 0; i < times.counts.size(); ++i) {
       histogram.sample_count += times.counts[i];
-      histogram.bucket.push_back({histogram.sample_count, i < TimeHistogram::bounds_s.size() ? TimeHistogram::bounds_s[i] : std::numeric_limits<double>::infinity()});
+      histogram.bucket.push_back(
+          {histogram.sample_count, i < TimeHistogram::bounds_s.size()
+                                       ? TimeHistogram::bounds_s[i]
+                                       : std::numeric_limits<double>::infinity()});
     }
   }
 
@@ -47,18 +52,25 @@ class Page {
 };
 
 void add_totals(Page& page, const Tally& tally) {
-  page.family("sametick_tick_seconds", "How long a tick took, snapshots included").histogram(tally.tick_time);
-  page.family("sametick_tick_delay_seconds", "How long after it was due a tick began").histogram(tally.lateness);
+  page.family("sametick_tick_seconds", "How long a tick took, snapshots included")
+      .histogram(tally.tick_time);
+  page.family("sametick_tick_delay_seconds", "How long after it was due a tick began")
+      .histogram(tally.lateness);
   page.family("sametick_ticks_total", "Ticks run").sample(tally.ticks);
-  page.family("sametick_tick_overruns_total", "Ticks that took longer than the time between two").sample(tally.overruns);
-  page.family("sametick_ticks_lost_total", "Ticks' worth of time that overloaded rooms gave up").sample(tally.ticks_lost);
-  page.family("sametick_script_errors_total", "Calls of a script that were abandoned").sample(tally.script_errors);
+  page.family("sametick_tick_overruns_total", "Ticks that took longer than the time between two")
+      .sample(tally.overruns);
+  page.family("sametick_ticks_lost_total", "Ticks' worth of time that overloaded rooms gave up")
+      .sample(tally.ticks_lost);
+  page.family("sametick_script_errors_total", "Calls of a script that were abandoned")
+      .sample(tally.script_errors);
   page.family("sametick_room_failures_total", "Rooms that have failed").sample(tally.failures);
   page.family("sametick_sent_bytes_total", "UDP payload sent").sample(tally.bytes_sent);
   page.family("sametick_received_bytes_total", "UDP payload received").sample(tally.bytes_received);
   page.family("sametick_sent_datagrams_total", "Datagrams sent").sample(tally.datagrams_sent);
-  page.family("sametick_received_datagrams_total", "Datagrams received").sample(tally.datagrams_received);
-  page.family("sametick_lost_datagrams_total", "Datagrams sent that a client did not acknowledge").sample(tally.datagrams_lost);
+  page.family("sametick_received_datagrams_total", "Datagrams received")
+      .sample(tally.datagrams_received);
+  page.family("sametick_lost_datagrams_total", "Datagrams sent that a client did not acknowledge")
+      .sample(tally.datagrams_lost);
   page.family("sametick_dropped_datagrams_total", "Datagrams received and not used");
   for (std::size_t number = 0; number < net::drop_reason_count; ++number) {
     const auto reason = static_cast<net::Drop>(number);
@@ -69,31 +81,44 @@ void add_totals(Page& page, const Tally& tally) {
 void add_rooms(Page& page, const std::vector<RoomStatus>& rooms) {
   using State = RoomStatus::State;
   page.family("sametick_rooms", "Rooms by their state");
-  for (const State state : {State::loading, State::running, State::paused, State::resting, State::failed, State::closing}) {
-    page.sample(std::count_if(rooms.begin(), rooms.end(), [&](const RoomStatus& room) { return room.state == state; }),
+  for (const State state : {State::loading, State::running, State::paused, State::resting,
+                            State::failed, State::closing}) {
+    page.sample(std::count_if(rooms.begin(), rooms.end(),
+                              [&](const RoomStatus& room) { return room.state == state; }),
                 {{"state", std::string(name_of(state))}});
   }
   const auto each_room = [&](const char* name, const char* help, auto read) {
     page.family(name, help);
     for (const RoomStatus& room : rooms) page.sample(read(room), {{"room", room.listing.name}});
   };
-  each_room("sametick_players", "People with a seat", [](const RoomStatus& room) { return room.listing.players; });
-  each_room("sametick_bots", "Bots with a seat", [](const RoomStatus& room) { return room.listing.bots; });
-  each_room("sametick_spectators", "People who watch", [](const RoomStatus& room) { return room.listing.spectators; });
-  each_room("sametick_awake_entities", "Entities that are awake", [](const RoomStatus& room) { return room.awake; });
-  each_room("sametick_sleeping_entities", "Entities that sleep", [](const RoomStatus& room) { return room.sleeping; });
-  each_room("sametick_room_overloaded", "1 while a room runs slower than it should", [](const RoomStatus& room) { return room.overloaded; });
-  each_room("sametick_recording_stopped", "1 while the disk takes no recording", [](const RoomStatus& room) { return room.recording_stopped; });
+  each_room("sametick_players", "People with a seat",
+            [](const RoomStatus& room) { return room.listing.players; });
+  each_room("sametick_bots", "Bots with a seat",
+            [](const RoomStatus& room) { return room.listing.bots; });
+  each_room("sametick_spectators", "People who watch",
+            [](const RoomStatus& room) { return room.listing.spectators; });
+  each_room("sametick_awake_entities", "Entities that are awake",
+            [](const RoomStatus& room) { return room.awake; });
+  each_room("sametick_sleeping_entities", "Entities that sleep",
+            [](const RoomStatus& room) { return room.sleeping; });
+  each_room("sametick_room_overloaded", "1 while a room runs slower than it should",
+            [](const RoomStatus& room) { return room.overloaded; });
+  each_room("sametick_recording_stopped", "1 while the disk takes no recording",
+            [](const RoomStatus& room) { return room.recording_stopped; });
 }
 
 void add_process(Page& page) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const auto seconds = [](timeval time) { return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6; };
-  page.family("process_cpu_seconds_total", "Processor time used").sample(seconds(usage.ru_utime) + seconds(usage.ru_stime));
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  page.family("process_cpu_seconds_total", "Processor time used")
+      .sample(seconds(usage.ru_utime) + seconds(usage.ru_stime));
   long pages = 0;
   if (std::ifstream("/proc/self/statm") >> pages >> pages)
-    page.family("process_resident_memory_bytes", "Resident memory").sample(pages * sysconf(_SC_PAGESIZE));
+    page.family("process_resident_memory_bytes", "Resident memory")
+        .sample(pages * sysconf(_SC_PAGESIZE));
   std::error_code error;
   if (const std::filesystem::directory_iterator descriptors("/proc/self/fd", error); !error)
     page.family("process_open_fds", "Open file descriptors").sample(std::distance(descriptors, {}));
@@ -104,8 +129,10 @@ void add_process(Page& page) {
 std::string metrics_text(const Overview& overview, net::Duration recorder_lag) {
   Page page;
   page.family("sametick_healthy", "1 while ticks advance").sample(overview.trouble.empty());
-  page.family("sametick_ready", "1 while new players are taken").sample(overview.phase == Overview::Phase::serving);
-  page.family("sametick_recorder_lag_seconds", "How long the oldest unwritten record has waited").sample(net::seconds_in(recorder_lag));
+  page.family("sametick_ready", "1 while new players are taken")
+      .sample(overview.phase == Overview::Phase::serving);
+  page.family("sametick_recorder_lag_seconds", "How long the oldest unwritten record has waited")
+      .sample(net::seconds_in(recorder_lag));
   add_totals(page, overview.tally);
   add_rooms(page, overview.rooms);
   add_process(page);

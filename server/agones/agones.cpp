@@ -34,7 +34,8 @@ std::optional<net::Endpoint> AgonesReporter::sidecar() {
   }
 }
 
-AgonesReporter::AgonesReporter(net::Endpoint sidecar, const config::Configuration& configuration, Remote& remote, const Log& log)
+AgonesReporter::AgonesReporter(net::Endpoint sidecar, const config::Configuration& configuration,
+                               Remote& remote, const Log& log)
     : sidecar_(std::move(sidecar)),
       configuration_(configuration),
       remote_(remote),
@@ -72,7 +73,8 @@ std::optional<std::string> AgonesReporter::call(const http::Request& request) {
   } catch (const std::runtime_error& error) {
     problem = error.what();
   }
-  failures_.write(std::chrono::steady_clock::now(), LogLevel::warning, join_text("Agones: ", request.method, " ", request.path, ": ", problem));
+  failures_.write(std::chrono::steady_clock::now(), LogLevel::warning,
+                  join_text("Agones: ", request.method, " ", request.path, ": ", problem));
   return std::nullopt;
 }
 
@@ -94,7 +96,8 @@ void AgonesReporter::read_state(net::Time now) {
 void AgonesReporter::keep_counter(const char* name, Counter wanted, std::optional<Counter>& told) {
   wanted.capacity = std::max(wanted.capacity, wanted.count);
   if (told == wanted) return;
-  const std::string body = join_text(R"({"count":")", wanted.count, R"(","capacity":")", wanted.capacity, R"("})");
+  const std::string body =
+      join_text(R"({"count":")", wanted.count, R"(","capacity":")", wanted.capacity, R"("})");
   if (call({"PATCH", join_text("/v1beta1/counters/", name), body})) told = wanted;
 }
 

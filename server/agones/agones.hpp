@@ -16,7 +16,8 @@ class AgonesReporter {
   static std::optional<net::Endpoint> sidecar();
 
   /// The references must outlive this.
-  AgonesReporter(net::Endpoint sidecar, const config::Configuration& configuration, Remote& remote, const Log& log);
+  AgonesReporter(net::Endpoint sidecar, const config::Configuration& configuration, Remote& remote,
+                 const Log& log);
   AgonesReporter(const AgonesReporter&) = delete;
   AgonesReporter& operator=(const AgonesReporter&) = delete;
   /// Tells the sidecar that the server has finished.

@@ -3,6 +3,5 @@ sametick_library(config
   SOURCES config_file.cpp configuration.cpp keys.cpp layer.cpp printing.cpp
   PUBLIC sametick_room sametick_udp
   PRIVATE sametick_host fmt::fmt sametick_toml)
-set_target_properties(sametick_config PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # It runs once, and toml++ is slow to optimise.
 target_compile_options(sametick_config PRIVATE -O0)

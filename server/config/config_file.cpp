@@ -20,8 +20,7 @@ std::optional<std::string> scalar_text(const toml::node& node) {
 class ConfigReader {
  public:
   explicit ConfigReader(const std::filesystem::path& file)
-      : name_(file.string()),
-        folder_(file.parent_path()) {}
+      : name_(file.string()), folder_(file.parent_path()) {}
 
   ConfigFile read() {
     ConfigFile file;

@@ -110,7 +110,8 @@ Configuration::Configuration(const ConfigFile& given)
   }
   if (const std::string secret = keys.secret("key"); !secret.empty())
     key = read_key(keys, "key", [&] { return net::KeyPair::from_secret_text(secret); });
-  if (std::error_code error; !keys.path("games").empty() && !is_directory(keys.path("games"), error))
+  if (std::error_code error;
+      !keys.path("games").empty() && !is_directory(keys.path("games"), error))
     fail(origin_of(keys, "games"), ": there is no folder ", quote(keys.path("games").string()));
 
   usual_room = plan_room(named("main"));

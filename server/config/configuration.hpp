@@ -72,6 +72,9 @@ struct Configuration {
   std::string admin_token;
   std::optional<net::KeyPair> key;
 
+  /// The program's own C++ behaviour.
+  Functions functions;
+
   std::vector<RoomPlan> rooms;
   /// What a room gets that gives nothing but a name.
   RoomPlan usual_room;

@@ -113,8 +113,7 @@ const Key& require_key(std::string_view name, Place place, const std::string& wh
   if (key != nullptr && key->scope != foreign) return *key;
   if (key != nullptr && place == Place::top)
     fail(where, ": ", quote(name), " belongs to one room: put it below a [[room]] line");
-  if (key != nullptr)
-    fail(where, ": ", quote(name), " belongs to the whole server, not to a room");
+  if (key != nullptr) fail(where, ": ", quote(name), " belongs to the whole server, not to a room");
 
   std::vector<std::string> known;
   if (place == Place::top) known.emplace_back("room");
@@ -144,7 +143,8 @@ Layer read_variables(std::span<const std::string> environment,
     // The client and Kubernetes set variables with this prefix too, so an unknown one is no error.
     if (std::find(known.begin(), known.end(), name) == known.end()) {
       if (std::string near = suggest(name, known); !near.empty())
-        warn(join_text(printable(variable), " is not used", near.insert(near.find('"') + 1, prefix)));
+        warn(join_text(printable(variable), " is not used",
+                       near.insert(near.find('"') + 1, prefix)));
       continue;
     }
     const Key* key = find_key(ascii_lower_case(name));

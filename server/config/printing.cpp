@@ -35,8 +35,8 @@ std::string toml_line(const Key& key, const Layer& layer) {
 }
 
 std::string setting_line(const std::string& name, const Given& given) {
-  const bool bare = !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") ==
-                                         std::string::npos;
+  const bool bare =
+      !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
   return fmt::format("set.{} = {}", bare ? name : toml_string(name), toml_string(given.text));
 }
 

@@ -4,5 +4,3 @@ sametick_library(hall
     saved_rooms.cpp tally.cpp worker_pool.cpp
   PUBLIC sametick_config sametick_recording sametick_room sametick_udp
   PRIVATE sametick_host fmt::fmt)
-# These small files share their headers, and compile faster as one.
-set_target_properties(sametick_hall PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -212,8 +212,9 @@ Hall::RoomId Hall::add_room(config::RoomPlan plan, HostedRoom::Origin origin, Do
   slot.watched = plan.watch;
   slot.room = std::make_unique<HostedRoom>(std::move(plan), origin, configuration_, disk_, log_);
   slot.room->set_draining(draining_);
-  slot.job = {.run = [&room = *slot.room](const SendDatagram& send) { return room.take_turn(send); },
-              .tag = static_cast<std::uint32_t>(id)};
+  slot.job = {
+      .run = [&room = *slot.room](const SendDatagram& send) { return room.take_turn(send); },
+      .tag = static_cast<std::uint32_t>(id)};
   slot.status = slot.room->status();
   slot.mail.errands.push_back({[](HostedRoom& /*room*/) {}, std::move(done)});
   list(id, slot);

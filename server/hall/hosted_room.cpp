@@ -22,9 +22,10 @@ constexpr net::Duration edit_check_interval = std::chrono::milliseconds(200);
 constexpr net::Duration chores_interval = std::chrono::milliseconds(750);
 constexpr net::Duration overload_memory = std::chrono::seconds(10);
 
-MatchHost logging_host(const Log& log) {
+MatchHost logging_host(const Functions& functions, const Log& log) {
   const auto printed = std::make_shared<ThrottledLog>(log, net::Rate::per_second(20, 200));
-  return {.print =
+  return {.functions = functions,
+          .print =
               [printed](const std::string& line) {
                 printed->write(std::chrono::steady_clock::now(), LogLevel::info, line);
               },
@@ -47,7 +48,7 @@ HostedRoom::HostedRoom(config::RoomPlan plan, Origin origin,
       disk_(disk),
       server_log_(log),
       log_(log.in_room(plan_.settings.name)),
-      host_(logging_host(log_)) {
+      host_(logging_host(configuration.functions, log_)) {
   status_.listing = {.name = plan_.settings.name,
                      .max_players = plan_.game.max_players,
                      .needs_password = !plan_.settings.password.empty()};
@@ -200,7 +201,8 @@ void HostedRoom::update_status() {
     keeper_.reset();
   }
   status_.recording = keeper_ && keeper_->is_recording();
-  status_.recording_stopped = keeper_ && !status_.recording && !ending_ && room_ && !room_->failed();
+  status_.recording_stopped =
+      keeper_ && !status_.recording && !ending_ && room_ && !room_->failed();
   status_.change_pending = keeper_ && keeper_->change_is_pending();
   status_.overloaded = now_ < overloaded_until_ && room_ && !room_->resting();
   if (!room_ || room_->failed()) {
@@ -248,7 +250,8 @@ void HostedRoom::open(bool resumes) {
   RoomObserver observer;
   if (configuration_.record) {
     keeper_.emplace(disk_, plan_.settings.name, host_);
-    if (auto old = resumes && !plan_.watch ? keeper_->recover(game, plan_.seed_given) : std::nullopt)
+    if (auto old =
+            resumes && !plan_.watch ? keeper_->recover(game, plan_.seed_given) : std::nullopt)
       match = std::move(*old);
     observer = keeper_->observer();
   }
@@ -357,7 +360,8 @@ void HostedRoom::evict(const std::set<std::string>& bans) {
     }
   }
   for (const Occupant& occupant : room().occupants()) {
-    if (is_banned(occupant.id, occupant.address)) room_->kick(net::Identity::from_text(occupant.id), reason);
+    if (is_banned(occupant.id, occupant.address))
+      room_->kick(net::Identity::from_text(occupant.id), reason);
   }
 }
 

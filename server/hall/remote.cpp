@@ -96,7 +96,8 @@ Overview Remote::overview() try {
   return ask([](Hall& hall) { return hall.overview(net::EventLoop::now()); });
 } catch (const Denial& denial) {
   return {.phase = disconnected_ ? Overview::Phase::stopping : Overview::Phase::serving,
-          .trouble = denial.what(), .answered = false};
+          .trouble = denial.what(),
+          .answered = false};
 }
 
 }  // namespace sametick::server

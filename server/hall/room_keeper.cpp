@@ -63,12 +63,13 @@ bool RoomKeeper::adopt_change(net::Time now, Room& room, bool forced) {
 void RoomKeeper::finish(const Room& room) { recording_.finish(room.match()); }
 
 RecordingLog recording_log(Log log) {
-  return [log = std::move(log)](Severity severity, const std::string& room, const std::string& line) {
-    log.in_room(room)(severity == Severity::error     ? LogLevel::error
-        : severity == Severity::warning ? LogLevel::warning
-                                        : LogLevel::info,
-        line);
-  };
+  return
+      [log = std::move(log)](Severity severity, const std::string& room, const std::string& line) {
+        log.in_room(room)(severity == Severity::error     ? LogLevel::error
+                          : severity == Severity::warning ? LogLevel::warning
+                                                          : LogLevel::info,
+                          line);
+      };
 }
 
 }  // namespace sametick::server

@@ -26,8 +26,9 @@ std::int64_t thread_cpu_time_ms() {
   return used_ms;
 }
 
-MatchHost console_host() {
-  return {.print = [](const std::string& line) { std::fputs((line + '\n').c_str(), stderr); },
+MatchHost console_host(Functions functions) {
+  return {.functions = std::move(functions),
+          .print = [](const std::string& line) { std::fputs((line + '\n').c_str(), stderr); },
           .cpu_time_ms = thread_cpu_time_ms};
 }
 

@@ -11,7 +11,7 @@ namespace sametick {
 std::int64_t thread_cpu_time_ms();
 
 /// For commands that run a game in the foreground: what it prints goes to standard error.
-MatchHost console_host();
+MatchHost console_host(Functions functions = {});
 
 /// Sixteen hexadecimal digits: a JSON number would lose the last of them.
 std::string checksum_text(std::uint64_t checksum);

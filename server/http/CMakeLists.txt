@@ -1,5 +1,3 @@
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-
 # Both ends of HTTP. This is the only part that includes cpp-httplib.
 sametick_library(http SOURCES client.cpp server.cpp
   PUBLIC sametick_udp

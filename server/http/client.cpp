@@ -25,7 +25,8 @@ Reply send(const net::Endpoint& server, const Request& request, net::Duration li
     reply = {response.status, "", response.get_header_value("Content-Type")};
     return true;
   };
-  outgoing.content_receiver = [&](const char* bytes, std::size_t count, std::uint64_t /*offset*/, std::uint64_t /*total*/) {
+  outgoing.content_receiver = [&](const char* bytes, std::size_t count, std::uint64_t /*offset*/,
+                                  std::uint64_t /*total*/) {
     if (receive && reply.ok()) {
       receive({bytes, count});
     } else {
@@ -36,8 +37,8 @@ Reply send(const net::Endpoint& server, const Request& request, net::Duration li
   const httplib::Result result = client.send(outgoing);
   if (!result) {
     throw std::runtime_error(result.error() == httplib::Error::Connection
-            ? join_text("nothing listens for HTTP at ", server.text())
-            : join_text("no whole answer came from ", server.text()));
+                                 ? join_text("nothing listens for HTTP at ", server.text())
+                                 : join_text("no whole answer came from ", server.text()));
   }
   reply.status = result->status;
   return reply;

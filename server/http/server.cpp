@@ -75,11 +75,12 @@ Server::Server(const net::Endpoint& endpoint) : parts_(std::make_unique<Parts>()
   });
   const std::string host = endpoint.host.empty() ? "0.0.0.0" : endpoint.host;
   errno = 0;
-  const int port = endpoint.port == 0                       ? server.bind_to_any_port(host)
+  const int port = endpoint.port == 0                         ? server.bind_to_any_port(host)
                    : server.bind_to_port(host, endpoint.port) ? endpoint.port
                                                               : -1;
   if (port < 0) {
-    const std::string cause = errno != 0 ? std::generic_category().message(errno) : "no such address";
+    const std::string cause =
+        errno != 0 ? std::generic_category().message(errno) : "no such address";
     throw std::runtime_error(join_text("cannot listen for HTTP on ", endpoint.text(), ": ", cause));
   }
   parts_->address = reachable({host, static_cast<std::uint16_t>(port)});
@@ -97,26 +98,35 @@ void Server::start(Handlers handlers) {
   server.set_keep_alive_timeout(1);
   server.set_read_timeout(read_limit);
   server.set_payload_max_length(max_body_bytes);
-  server.set_pre_routing_handler([handlers](const httplib::Request& request, httplib::Response& response) {
-    std::optional<Reply> reply = check_framing(request);
-    if (!reply) reply = handlers.guard(request_of(request));
-    // The library would wait for the end of a body that was never announced.
-    if (!reply && !request.has_header("Content-Length")) reply = handlers.answer(request_of(request));
-    if (!reply) return httplib::Server::HandlerResponse::Unhandled;
-    send_reply(*reply, response);
-    return httplib::Server::HandlerResponse::Handled;
-  });
-  const auto answer = [answer = std::move(handlers.answer)](const httplib::Request& request, httplib::Response& response) {
+  server.set_pre_routing_handler(
+      [handlers](const httplib::Request& request, httplib::Response& response) {
+        std::optional<Reply> reply = check_framing(request);
+        if (!reply) reply = handlers.guard(request_of(request));
+        // The library would wait for the end of a body that was never announced.
+        if (!reply && !request.has_header("Content-Length"))
+          reply = handlers.answer(request_of(request));
+        if (!reply) return httplib::Server::HandlerResponse::Unhandled;
+        send_reply(*reply, response);
+        return httplib::Server::HandlerResponse::Handled;
+      });
+  const auto answer = [answer = std::move(handlers.answer)](const httplib::Request& request,
+                                                            httplib::Response& response) {
     send_reply(answer(request_of(request)), response);
   };
-  server.Get(".*", answer).Post(".*", answer).Put(".*", answer).Patch(".*", answer).Delete(".*", answer);
+  server.Get(".*", answer)
+      .Post(".*", answer)
+      .Put(".*", answer)
+      .Patch(".*", answer)
+      .Delete(".*", answer);
   server.set_error_handler([](const httplib::Request& /*request*/, httplib::Response& response) {
     if (!response.body.empty()) return;
-    response.set_content(response.status == 413
-            ? join_text(R"({"error":"a body has at most )", max_body_bytes, R"( bytes"})")
-            : R"({"error":"this request cannot be served"})", "application/json");
+    response.set_content(response.status == 413 ? join_text(R"({"error":"a body has at most )",
+                                                            max_body_bytes, R"( bytes"})")
+                                                : R"({"error":"this request cannot be served"})",
+                         "application/json");
   });
-  parts_->listening = std::async(std::launch::async, [&server] { return server.listen_after_bind(); });
+  parts_->listening =
+      std::async(std::launch::async, [&server] { return server.listen_after_bind(); });
 }
 
 bool Server::stop(net::Duration limit) {

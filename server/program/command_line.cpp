@@ -1,10 +1,10 @@
 // Every flag of `sametick-server`. This is the only file of the server's that includes CLI11.
 
-#include "server/program/command_line.hpp"
-
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+
+#include <sametick/server/main.hpp>
 
 #include "server/admin/admin_command.hpp"
 #include "server/host/exit_status.hpp"
@@ -16,19 +16,26 @@
 #include "server/tools/replay_commands.hpp"
 #include "server/tools/simulate.hpp"
 #include "server/tools/test_command.hpp"
+#include "sim/text/manual.hpp"
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"
 
 namespace sametick {
 namespace {
 
-/// Adds a command. Its options are filled in by the flags that are then added, and passed to `run`.
+struct Run {
+  const Functions& functions;
+  int status = exit_status::bad_input;
+};
+
+/// Adds a command. Its options are filled in by the flags that are then added.
 template <typename Options>
-std::pair<CLI::App&, Options&> add_command(CLI::App& parent, int& status, const char* name,
-                                           const char* purpose, int (*run)(const Options&)) {
+std::pair<CLI::App&, Options&> add_command(CLI::App& parent, Run& run, const char* name,
+                                           const char* purpose, int (*perform)(const Options&)) {
   const auto options = std::make_shared<Options>();
   CLI::App* command = parent.add_subcommand(name, purpose);
-  command->callback([&status, options, run] { status = run(*options); });
+  if constexpr (requires { options->functions; }) options->functions = run.functions;
+  command->callback([&run, options, perform] { run.status = perform(*options); });
   return {*command, *options};
 }
 
@@ -98,36 +105,43 @@ void add_keys(CLI::App& command, config::Layer& layer, Wanted wanted) {
     std::string purpose(key.purpose);
     CLI::Option* option = nullptr;
     if (key.type == Key::Type::truth) {
-      const auto take = [&layer, &key, flag](std::int64_t count) { layer.put(key, {count > 0 ? "true" : "false", flag}); };
-      option = command.add_flag_function(join_text(flag, ",!--no-", flag.substr(2)), take, purpose + (negated ? " (on by default)" : ""));
+      const auto take = [&layer, &key, flag](std::int64_t count) {
+        layer.put(key, {count > 0 ? "true" : "false", flag});
+      };
+      option = command.add_flag_function(join_text(flag, ",!--no-", flag.substr(2)), take,
+                                         purpose + (negated ? " (on by default)" : ""));
     } else {
       if (!key.usual.empty()) purpose += join_text(" (default ", key.usual, ")");
       const auto take = [&layer, &key, flag](const std::vector<std::string>& values) {
         for (const std::string& value : values) layer.put(key, {value, flag});
       };
       option = command.add_option_function<std::vector<std::string>>(flag, take, purpose)
-          ->type_name(std::string(key.placeholder))->allow_extra_args(false);
+                   ->type_name(std::string(key.placeholder))
+                   ->allow_extra_args(false);
     }
     option->group(key.scope == Key::Scope::server ? "The server" : "Rooms");
   }
 }
 
 void add_config_file(CLI::App& command, config::Flags& flags) {
-  command.add_option("--config", flags.file, "A TOML file of settings and rooms")->type_name("FILE");
+  command.add_option("--config", flags.file, "A TOML file of settings and rooms")
+      ->type_name("FILE");
 }
 
 void add_server_keys(CLI::App& command, config::Flags& flags) {
   add_config_file(command, flags);
-  add_keys(command, flags.layer, [](const config::Key& key) { return key.scope != config::Key::Scope::one_room; });
+  add_keys(command, flags.layer,
+           [](const config::Key& key) { return key.scope != config::Key::Scope::one_room; });
 }
 
-void add_serve(CLI::App& app, int& status) {
-  auto [command, options] = add_command(app, status, "serve", "Host rooms over UDP", run_serve);
+void add_serve(CLI::App& app, Run& run) {
+  auto [command, options] = add_command(app, run, "serve", "Host rooms over UDP", run_serve);
   add_server_keys(command, options.flags);
   command.add_flag("--json", options.json, "Once listening, print the address and key as JSON");
   command.add_flag("--exit-with-stdin", options.exit_with_stdin, "Stop when standard input ends");
 
-  auto [printing, flags] = add_command(app, status, "config", "Print the settings that `serve` would use", run_config);
+  auto [printing, flags] =
+      add_command(app, run, "config", "Print the settings that `serve` would use", run_config);
   add_server_keys(printing, flags);
 }
 
@@ -139,20 +153,24 @@ void add_locating_keys(CLI::App& command, config::Flags& flags) {
   });
 }
 
-void add_admin(CLI::App& app, int& status) {
-  auto [health, probing] = add_command(app, status, "health", "Exit with 0 if a running server ticks", run_health);
+void add_admin(CLI::App& app, Run& run) {
+  auto [health, probing] =
+      add_command(app, run, "health", "Exit with 0 if a running server ticks", run_health);
   add_locating_keys(health, probing.flags);
   health.add_flag("--ready", probing.ready, "It must also take new players");
 
-  auto [admin, options] = add_command(app, status, "admin", "Operate a running server", run_admin);
+  auto [admin, options] = add_command(app, run, "admin", "Operate a running server", run_admin);
   add_locating_keys(admin, options.flags);
   admin.add_flag("--json", options.json, "Print the server's answer as JSON");
   admin.require_subcommand(1);
   for (const AdminVerb& verb : admin_verbs()) {
     CLI::App& command = *admin.add_subcommand(std::string(verb.name), std::string(verb.purpose));
-    command.fallthrough()->parse_complete_callback([&chosen = options.verb, &verb] { chosen = &verb; });
+    command.fallthrough()->parse_complete_callback(
+        [&chosen = options.verb, &verb] { chosen = &verb; });
     for (const AdminVerb::Argument& argument : verb.arguments) {
-      const auto take = [&given = options.arguments, &argument](const std::string& value) { given[argument.field()] = value; };
+      const auto take = [&given = options.arguments, &argument](const std::string& value) {
+        given[argument.field()] = value;
+      };
       const std::string name(argument.name);
       const std::string purpose(argument.purpose);
       if (argument.type == AdminVerb::Type::truth) {
@@ -163,15 +181,16 @@ void add_admin(CLI::App& app, int& status) {
     }
     if (verb.name != "create") continue;
     add_keys(command, options.room, [](const config::Key& key) {
-      return key.scope != config::Key::Scope::server && key.name != "name" && key.name != "password_file";
+      return key.scope != config::Key::Scope::server && key.name != "name" &&
+             key.name != "password_file";
     });
   }
 }
 
-void add_simulate(CLI::App& app, int& status) {
+void add_simulate(CLI::App& app, Run& run) {
   auto [command, options] =
-      add_command(app, status, "simulate",
-                  "Play a match of bots with no network, as fast as it goes", run_simulate);
+      add_command(app, run, "simulate", "Play a match of bots with no network, as fast as it goes",
+                  run_simulate);
   add_game(command, "--game", options.game.folder, "The game")->required();
   add_match_flags(command, options.game);
   add_number<std::uint32_t>(command, "--bots", options.bots, 0, Limits::most_players,
@@ -184,9 +203,9 @@ void add_simulate(CLI::App& app, int& status) {
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 
-void add_check(CLI::App& app, int& status) {
+void add_check(CLI::App& app, Run& run) {
   auto [command, options] =
-      add_command(app, status, "check", "Find the problems in a game or a map", run_check);
+      add_command(app, run, "check", "Find the problems in a game or a map", run_check);
   command.add_option("target", options.target, "A game's name or folder, or a map file")
       ->type_name("GAME|MAP")
       ->required();
@@ -196,9 +215,9 @@ void add_check(CLI::App& app, int& status) {
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 
-void add_test(CLI::App& app, int& status) {
+void add_test(CLI::App& app, Run& run) {
   auto [command, options] =
-      add_command(app, status, "test", "Run the tests in a game's folder `tests`", run_tests);
+      add_command(app, run, "test", "Run the tests in a game's folder `tests`", run_tests);
   add_game(command, "game", options.game, "The game")->required();
   command
       .add_option("--filter", options.filters, "Only the tests whose file or name holds this text")
@@ -226,14 +245,14 @@ void add_tick_range(CLI::App& command, TickRange& range) {
   add_tick(command, "--to", range.to, "The last tick (default: the recording's)");
 }
 
-void add_replay_readers(CLI::App& replay, int& status) {
+void add_replay_readers(CLI::App& replay, Run& run) {
   auto [info, about] =
-      add_command(replay, status, "info", "Tell what a recording holds", run_replay_info);
+      add_command(replay, run, "info", "Tell what a recording holds", run_replay_info);
   add_recording_file(info, "file", about.file);
   info.add_flag("--json", about.json, "Print the result as JSON");
 
   auto [verify, verifying] = add_command(
-      replay, status, "verify", "Run a recording, and tell where it differs", run_replay_verify);
+      replay, run, "verify", "Run a recording, and tell where it differs", run_replay_verify);
   add_recording_file(verify, "file", verifying.file);
   CLI::Option* game = add_game(verify, "--game", verifying.game,
                                "Run the commands on this game's scripts and maps, not its own");
@@ -242,7 +261,7 @@ void add_replay_readers(CLI::App& replay, int& status) {
   verify.add_flag("--json", verifying.json, "Print the result as JSON");
 
   auto [dump, dumping] = add_command(
-      replay, status, "dump", "Print the world at a tick, or what happened", run_replay_dump);
+      replay, run, "dump", "Print the world at a tick, or what happened", run_replay_dump);
   add_recording_file(dump, "file", dumping.file);
   add_tick(dump, "--tick", dumping.tick, "The tick (default: the last)");
   dump.add_flag("--events", dumping.events, "Print events and script errors, as JSON lines");
@@ -252,20 +271,20 @@ void add_replay_readers(CLI::App& replay, int& status) {
   dump.add_flag("--json", dumping.json, "Print the world as JSON");
 
   auto [diff, comparing] =
-      add_command(replay, status, "diff", "Tell where two recordings part", run_replay_diff);
+      add_command(replay, run, "diff", "Tell where two recordings part", run_replay_diff);
   add_recording_file(diff, "expected", comparing.first);
   add_recording_file(diff, "actual", comparing.second);
   diff.add_flag("--json", comparing.json, "Print the result as JSON");
 }
 
-void add_replay(CLI::App& app, int& status) {
+void add_replay(CLI::App& app, Run& run) {
   CLI::App& replay =
       *app.add_subcommand("replay", "Inspect, verify, compare, cut and show recordings");
   replay.require_subcommand(1);
-  add_replay_readers(replay, status);
+  add_replay_readers(replay, run);
 
   auto [trim, trimming] = add_command(
-      replay, status, "trim", "Write some ticks as a recording of their own", run_replay_trim);
+      replay, run, "trim", "Write some ticks as a recording of their own", run_replay_trim);
   add_recording_file(trim, "file", trimming.file);
   trim.add_option("output,-o,--output", trimming.output, "The file to write")
       ->type_name("FILE")
@@ -275,7 +294,7 @@ void add_replay(CLI::App& app, int& status) {
   trim.add_flag("--json", trimming.json, "Print the result as JSON");
 
   auto [add, adding] = add_command(
-      replay, status, "add", "Add a match, or a part of it, to a game's tests", run_replay_add);
+      replay, run, "add", "Add a match, or a part of it, to a game's tests", run_replay_add);
   add_recording_file(add, "file", adding.file);
   add_game(add, "game", adding.game, "The game")->required();
   add.add_option("--name", adding.name, "The test's name (default: the file's)")->type_name("NAME");
@@ -283,8 +302,8 @@ void add_replay(CLI::App& app, int& status) {
   add_keyframes(add, adding.keyframe_ticks, "one second");
 
   auto [serve, showing] =
-      add_command(replay, status, "serve",
-                  "Play a recording to spectators, as `sametick watch` does", run_replay_serve);
+      add_command(replay, run, "serve", "Play a recording to spectators, as `sametick watch` does",
+                  run_replay_serve);
   add_recording_file(serve, "file", showing.file);
   add_tick_range(serve, showing.range);
   serve.add_option("--listen", showing.listen, "Where to listen (default: any port on loopback)")
@@ -293,26 +312,25 @@ void add_replay(CLI::App& app, int& status) {
   serve.add_flag("--exit-with-stdin", showing.exit_with_stdin, "Stop when standard input ends");
 }
 
-void add_new(CLI::App& app, int& status) {
+void add_new(CLI::App& app, Run& run) {
   auto [command, folder] =
-      add_command(app, status, "new", "Write a small game to start from", run_new_game);
+      add_command(app, run, "new", "Write a small game to start from", run_new_game);
   command.add_option("folder", folder, "Where to write it")->type_name("DIR")->required();
 }
 
-}  // namespace
-
-int run_command_line(int argument_count, const char* const* arguments) {
+int run_command_line(int argument_count, const char* const* arguments, const Functions& functions) {
   CLI::App app("Hosts, checks, records and verifies Sametick games.", "sametick-server");
-  app.set_version_flag("--version", "sametick-server " SAMETICK_VERSION);
+  app.set_version_flag("--version", version_line("sametick-server"));
   app.require_subcommand(0, 1);
-  int status = exit_status::bad_input;
-  add_serve(app, status);
-  add_admin(app, status);
-  add_simulate(app, status);
-  add_check(app, status);
-  add_replay(app, status);
-  add_test(app, status);
-  add_new(app, status);
+  Run run{functions};
+  add_serve(app, run);
+  add_admin(app, run);
+  add_simulate(app, run);
+  add_check(app, run);
+  add_replay(app, run);
+  add_test(app, run);
+  add_new(app, run);
+  add_manual_command(app, run.status);
   try {
     app.parse(argument_count, arguments);
   } catch (const CLI::Success& request) {
@@ -321,7 +339,17 @@ int run_command_line(int argument_count, const char* const* arguments) {
     fail(error.what(), " (see --help)");
   }
   if (app.get_subcommands().empty()) std::fputs(app.help().c_str(), stderr);
-  return status;
+  return run.status;
+}
+
+}  // namespace
+
+int server_main(int argument_count, const char* const* arguments, const Functions& functions) try {
+  return run_command_line(argument_count, arguments, functions);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "sametick-server: %s\n", printable(error.what()).c_str());
+  return dynamic_cast<const Error*>(&error) != nullptr ? exit_status::bad_input
+                                                       : exit_status::failure;
 }
 
 }  // namespace sametick

@@ -3,5 +3,3 @@ sametick_library(recording
     recovery_mark.cpp room_recording.cpp
   PUBLIC sametick_replay Threads::Threads
   PRIVATE sametick_reading fmt::fmt)
-# These small files share their headers, and compile faster as one.
-set_target_properties(sametick_recording PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

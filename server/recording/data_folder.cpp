@@ -127,7 +127,8 @@ std::vector<StoredRecording> DataFolder::recordings() const {
       std::error_code error;
       if (!is_regular_file(symlink_status(file.path, error))) continue;
       const std::uint64_t size = file_size(file.path, error);
-      if (!error) all.push_back({file.path, size, exists(pin_of(file.path), error), file.is_set_aside});
+      if (!error)
+        all.push_back({file.path, size, exists(pin_of(file.path), error), file.is_set_aside});
     }
   }
   return all;

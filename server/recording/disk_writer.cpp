@@ -225,8 +225,9 @@ void DiskWriter::store(DiskFile& file, bool syncs) const {
 
 void DiskWriter::prune(const std::set<std::string>& open_rooms) const {
   for (const std::filesystem::path& file : folder_.prune(limits_.total_bytes, open_rooms)) {
-    log_(Severity::info, "", join_text("removed ", printable(file.string()),
-                                   ", to keep recordings within ", limits_.total_bytes, " bytes"));
+    log_(Severity::info, "",
+         join_text("removed ", printable(file.string()), ", to keep recordings within ",
+                   limits_.total_bytes, " bytes"));
   }
 }
 

@@ -21,7 +21,8 @@ namespace sametick {
 
 enum class Severity : std::uint8_t { info, warning, error };
 /// Takes lines that are safe to show, from any thread. `room` is empty for a line about none.
-using RecordingLog = std::function<void(Severity severity, const std::string& room, const std::string& line)>;
+using RecordingLog =
+    std::function<void(Severity severity, const std::string& room, const std::string& line)>;
 
 struct DiskLimits {
   /// Of all the recordings in the data folder. Past it the oldest finished ones are removed.

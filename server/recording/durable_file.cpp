@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 /// In a container, whose user it is tends to be the surprise.
 std::string cause_text(int error) {
   const bool denied = error == EACCES || error == EPERM || error == EROFS;
-  return std::generic_category().message(error) + (denied ? join_text(" (running as user ", ::geteuid(), ", group ", ::getegid(), ")") : "");
+  return std::generic_category().message(error) +
+         (denied ? join_text(" (running as user ", ::geteuid(), ", group ", ::getegid(), ")") : "");
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -47,7 +48,8 @@ fs::path draft_for(const fs::path& target) {
 }  // namespace
 
 Descriptor::Descriptor(fs::path path, int flags, Readers readers)
-    : path_(std::move(path)), number_(::open(path_.c_str(), flags | O_CLOEXEC, readers == Readers::owner ? 0600 : 0666)) {
+    : path_(std::move(path)),
+      number_(::open(path_.c_str(), flags | O_CLOEXEC, readers == Readers::owner ? 0600 : 0666)) {
   if (number_ < 0) refuse("open");
 }
 
@@ -108,7 +110,8 @@ void make_folders(const fs::path& path) {
   if (fs::is_directory(path, error)) return;
   if (folder_of(path) != path) make_folders(folder_of(path));
   fs::create_directory(path, error);
-  if (error) fail(printable(path.string()), ": cannot make the folder: ", cause_text(error.value()));
+  if (error)
+    fail(printable(path.string()), ": cannot make the folder: ", cause_text(error.value()));
   sync_folder(folder_of(path));
 }
 

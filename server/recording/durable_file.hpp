@@ -53,7 +53,8 @@ class ReplacingFile {
   Descriptor file_;
 };
 
-void replace_file(const std::filesystem::path& path, std::string_view text, Readers readers = Readers::anyone);
+void replace_file(const std::filesystem::path& path, std::string_view text,
+                  Readers readers = Readers::anyone);
 
 /// Makes a folder, and those above it.
 void make_folders(const std::filesystem::path& path);

@@ -23,7 +23,7 @@ Front::Front(const net::KeyPair& keys, net::Randomness randomness,
     : listener_(keys, std::move(randomness), settings),
       log_(log),
       version_log_(log, net::Rate::per_minute(1, 1)),
- ban_log_(log, net::Rate::per_minute(6, 10)) {}
+      ban_log_(log, net::Rate::per_minute(6, 10)) {}
 
 std::optional<Front::Delivery> Front::route(net::Time now, const net::Datagram& datagram,
                                             const SendDatagram& send) {
@@ -48,7 +48,7 @@ std::optional<Front::Delivery> Front::route(net::Time now, const net::Datagram& 
     version_log_.write(
         now, LogLevel::warning,
         fmt::format("a client at {} speaks protocol version {} and this server {}: upgrade the {}",
-                    datagram.path.remote.text(), outcome.client_version, net::protocol_version,
+                    datagram.path.remote.text(), outcome.client_version, protocol_version,
                     outcome.drop == net::Drop::older_version ? "client" : "server"));
   }
   return outcome.admission ? receive(now, std::move(*outcome.admission), send) : std::nullopt;
@@ -154,8 +154,8 @@ void Front::answer_enquiry(net::Time now, Entrant entrant, const SendDatagram& s
   }
   replication::Rooms all;
   for (const auto& [id, room] : rooms_) {
- if (!room.hidden) all.rooms.push_back(room.shown);
-}
+    if (!room.hidden) all.rooms.push_back(room.shown);
+  }
   entrant.connection.send_message(replication::encode(std::move(all)));
   const net::ConnectionId id = entrant.connection.id();
   enquiries_.emplace(id, Enquiry{std::move(entrant.connection), now + enquiry_limit});

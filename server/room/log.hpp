@@ -66,8 +66,8 @@ class ThrottledLog {
       ++skipped_;
       return;
     }
-    log_(level,
-         skipped_ == 0 ? line : line + " (after " + std::to_string(skipped_) + " not shown)", player);
+    log_(level, skipped_ == 0 ? line : line + " (after " + std::to_string(skipped_) + " not shown)",
+         player);
     skipped_ = 0;
   }
 

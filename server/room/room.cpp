@@ -114,7 +114,8 @@ void Room::see_off_departures(net::Time now) {
                     {name, guest.identity.text()});
   }
   for (const std::string& name : seats_.remove_absent(now))
-    door_log_.write(now, LogLevel::info, fmt::format("{} did not come back, and left", name), {name});
+    door_log_.write(now, LogLevel::info, fmt::format("{} did not come back, and left", name),
+                    {name});
 }
 
 void Room::gather_choices(net::Time now) {
@@ -255,7 +256,8 @@ std::optional<net::CloseReason> Room::admit(net::Time now, Entrant& entrant) {
   if (refusal) {
     door_log_.write(now, LogLevel::info,
                     fmt::format("refused {} from {}: {}", entrant.request.name,
-                                entrant.address.text(), net::describe(*refusal)), {entrant.request.name, entrant.identity.text()});
+                                entrant.address.text(), net::describe(*refusal)),
+                    {entrant.request.name, entrant.identity.text()});
   }
   return refusal;
 }
@@ -299,7 +301,8 @@ std::optional<net::CloseReason> Room::seat_entrant(net::Time now, Entrant& entra
   }
   door_log_.write(
       now, LogLevel::info,
-      fmt::format("{} {}, from {} with id {}", name, verb, entrant.address.text(), identity), {name, identity});
+      fmt::format("{} {}, from {} with id {}", name, verb, entrant.address.text(), identity),
+      {name, identity});
   gathering_.admit(entrant, std::move(name), number);
   wake();
   return std::nullopt;

@@ -1,5 +1,3 @@
-find_package(spdlog REQUIRED)
-
 sametick_library(serve
   SOURCES console_log.cpp serve.cpp udp_service.cpp
   PUBLIC sametick_config sametick_room sametick_udp

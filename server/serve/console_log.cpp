@@ -28,7 +28,8 @@ Log console_log(LogLevel least, bool json) {
   const auto logger =
       std::make_shared<spdlog::logger>("", std::make_shared<spdlog::sinks::stderr_sink_mt>());
   if (json) {
-    logger->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l"%v})", spdlog::pattern_time_type::utc);
+    logger->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l"%v})",
+                        spdlog::pattern_time_type::utc);
   } else {
     logger->set_pattern("%Y-%m-%d %H:%M:%S.%e %-7l %v");
   }
@@ -37,9 +38,10 @@ Log console_log(LogLevel least, bool json) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
                                 spdlog::level::err};
     if (entry.level < least) return;
-    const std::string line = json ? json_member("room", entry.room) + json_member("player", entry.player.name) +
-                                        json_member("player_id", entry.player.id) + json_member("message", entry.text)
-                                  : printable(entry.line());
+    const std::string line =
+        json ? json_member("room", entry.room) + json_member("player", entry.player.name) +
+                   json_member("player_id", entry.player.id) + json_member("message", entry.text)
+             : printable(entry.line());
     logger->log(levels.at(static_cast<std::size_t>(entry.level)), spdlog::string_view_t(line));
   });
 }

@@ -25,18 +25,25 @@ constexpr net::Duration http_stop_limit = std::chrono::seconds(3);
 /// Everything that a running server is made of, in the order in which it is needed.
 class Service {
  public:
-  Service(const ServeOptions& options, const config::Configuration& configuration, const server::Log& log)
+  Service(const ServeOptions& options, const config::Configuration& configuration,
+          const server::Log& log)
       : options_(options),
         configuration_(configuration),
         log_(log),
-        stop_requests_(loop_, options.exit_with_stdin, [this](const std::string& why) { stop(why); }),
+        stop_requests_(loop_, options.exit_with_stdin,
+                       [this](const std::string& why) { stop(why); }),
         adopt_requests_(loop_.on_signals({SIGUSR1}, [this](int /*signal*/) { adopt_changes(); })),
         socket_(server::listen_or_fail(configuration.listen)),
         data_(configuration.data),
-        keys_(configuration.key ? *configuration.key : net::load_or_create_key(data_.path() / "server.key")),
+        keys_(configuration.key ? *configuration.key
+                                : net::load_or_create_key(data_.path() / "server.key")),
         bans_(data_.path() / "bans.txt"),
-        disk_(data_, {.total_bytes = configuration.recordings_total_bytes, .file_bytes = configuration.recording_bytes}, server::recording_log(log)),
-        hall_(configuration, keys_, socket_, disk_, log, [this] { loop_.post([this] { udp_.wake(); }); }),
+        disk_(data_,
+              {.total_bytes = configuration.recordings_total_bytes,
+               .file_bytes = configuration.recording_bytes},
+              server::recording_log(log)),
+        hall_(configuration, keys_, socket_, disk_, log,
+              [this] { loop_.post([this] { udp_.wake(); }); }),
         udp_(loop_, socket_, hall_),
         remote_(hall_, [this](std::function<void()> work) {
           loop_.post([this, work = std::move(work)] {
@@ -73,7 +80,8 @@ class Service {
 };
 
 int Service::run() {
-  const std::optional<net::Endpoint> sidecar = configuration_.agones ? server::AgonesReporter::sidecar() : std::nullopt;
+  const std::optional<net::Endpoint> sidecar =
+      configuration_.agones ? server::AgonesReporter::sidecar() : std::nullopt;
   open_http();
   if (sidecar) agones_.emplace(*sidecar, configuration_, remote_, log_);
   hall_.set_bans(bans_.targets());
@@ -85,7 +93,8 @@ int Service::run() {
   agones_.reset();
   server::note_http_address(data_.path(), {});
   if (start_failure_) std::rethrow_exception(start_failure_);
-  log_(LogLevel::info, fmt::format("stopped after {} ticks", hall_.overview(EventLoop::now()).tally.ticks));
+  log_(LogLevel::info,
+       fmt::format("stopped after {} ticks", hall_.overview(EventLoop::now()).tally.ticks));
   const int status = hall_.failed() ? exit_status::failure : exit_status::success;
   // All is on the disk, and a caller who dawdles must not get the server killed.
   if (http_ && !http_->stop(http_stop_limit)) std::_Exit(status);
@@ -95,7 +104,9 @@ int Service::run() {
 void Service::open_http() {
   server::note_http_address(data_.path(), {});
   if (!configuration_.http) return;
-  const std::string token = configuration_.admin_token.empty() ? server::load_or_create_token(data_.path()) : configuration_.admin_token;
+  const std::string token = configuration_.admin_token.empty()
+                                ? server::load_or_create_token(data_.path())
+                                : configuration_.admin_token;
   try {
     http_.emplace(*configuration_.http);
   } catch (const std::runtime_error& error) {
@@ -114,7 +125,8 @@ void Service::on_started(const std::exception_ptr& failure) {
   start_failure_ = failure;
   if (failure) return;
   const std::string http = http_ ? http_->address().text() : "";
-  log_(LogLevel::info, fmt::format("listening on {} (UDP) with key {}", socket_.local_address().text(), keys_.public_key.text()));
+  log_(LogLevel::info, fmt::format("listening on {} (UDP) with key {}",
+                                   socket_.local_address().text(), keys_.public_key.text()));
   if (http_) log_(LogLevel::info, "health, metrics and the admin API are at http://" + http);
   if (options_.json) server::print_ready_line(socket_, keys_.public_key, http);
 }
@@ -122,8 +134,10 @@ void Service::on_started(const std::exception_ptr& failure) {
 void Service::stop(const std::string& why) {
   // A second request does not wait for rounds to end.
   const net::Duration limit = hall_.is_ending() ? net::Duration{} : configuration_.drain_limit;
-  log_(LogLevel::info, limit == net::Duration{} ? "stopping on " + why
-           : fmt::format("stopping on {}, once rounds are over or in {:.0f} s", why, net::seconds_in(limit)));
+  log_(LogLevel::info, limit == net::Duration{}
+                           ? "stopping on " + why
+                           : fmt::format("stopping on {}, once rounds are over or in {:.0f} s", why,
+                                         net::seconds_in(limit)));
   hall_.stop_within(EventLoop::now(), limit);
   udp_.wake();
 }
@@ -138,7 +152,9 @@ void Service::adopt_changes() {
 
 int run_serve(const ServeOptions& options) {
   std::vector<std::string> warnings;
-  const config::Configuration configuration(config::gather(options.flags, [&](const std::string& line) { warnings.push_back(line); }));
+  config::Configuration configuration(
+      config::gather(options.flags, [&](const std::string& line) { warnings.push_back(line); }));
+  configuration.functions = options.functions;
   const server::Log log = server::console_log(configuration.log_level, configuration.json_logs);
   for (const std::string& warning : warnings) log(LogLevel::warning, warning);
   return Service(options, configuration, log).run();

@@ -10,6 +10,7 @@ struct ServeOptions {
   config::Flags flags;
   bool json = false;
   bool exit_with_stdin = false;
+  Functions functions;
 };
 
 /// Hosts rooms until it is told to stop.

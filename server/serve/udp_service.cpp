@@ -25,10 +25,12 @@ constexpr net::Duration tight_drain_interval = std::chrono::milliseconds(3);
 
 }  // namespace
 
-UdpService::UdpService(net::EventLoop& loop, const net::UdpSocket& socket, Receive receive, Advance advance)
+UdpService::UdpService(net::EventLoop& loop, const net::UdpSocket& socket, Receive receive,
+                       Advance advance)
     : loop_(loop),
       socket_(socket),
-      receive_(std::move(receive)), advance_(std::move(advance)),
+      receive_(std::move(receive)),
+      advance_(std::move(advance)),
       received_(net::datagrams_per_batch),
       outgoing_(socket),
       send_([this](const net::Datagram& datagram) { outgoing_.add(datagram); }),
@@ -96,10 +98,13 @@ net::UdpSocket listen_or_fail(const net::Endpoint& endpoint) {
   }
 }
 
-void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key, const std::string& http) {
+void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key,
+                      const std::string& http) {
   net::Address address = socket.local_address();
   if (address.is_wildcard()) address = net::Address::ipv4({127, 0, 0, 1}, address.port);
-  const std::string line = fmt::format(R"({{"address":"{}","port":{},"key":"{}"{}}})", address.text(), address.port, key.text(), http.empty() ? "" : fmt::format(R"(,"http":"{}")", http));
+  const std::string line =
+      fmt::format(R"({{"address":"{}","port":{},"key":"{}"{}}})", address.text(), address.port,
+                  key.text(), http.empty() ? "" : fmt::format(R"(,"http":"{}")", http));
   std::puts(line.c_str());
   std::fflush(stdout);
 }

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "protocol/transport/keys.hpp"
 #include "protocol/udp/event_loop.hpp"
 #include "protocol/udp/socket.hpp"
-#include "protocol/transport/keys.hpp"
 #include "server/room/venue.hpp"
 
 namespace sametick::server {
@@ -18,13 +18,16 @@ class UdpService {
   /// All three must outlive this. It stops the loop once the server has finished.
   template <typename Served>
   UdpService(net::EventLoop& loop, const net::UdpSocket& socket, Served& server)
-      : UdpService(loop, socket,
-                   [this, &server](net::Time now, const net::Datagram& datagram) { server.handle_datagram(now, datagram, send_); },
-                   [this, &server](net::Time now) {
-                     server.advance(now, send_);
-                     if (server.finished()) loop_.stop();
-                     return server.deadline();
-                   }) {}
+      : UdpService(
+            loop, socket,
+            [this, &server](net::Time now, const net::Datagram& datagram) {
+              server.handle_datagram(now, datagram, send_);
+            },
+            [this, &server](net::Time now) {
+              server.advance(now, send_);
+              if (server.finished()) loop_.stop();
+              return server.deadline();
+            }) {}
 
   /// After a call to the server or a room that may have brought its deadline forward.
   void wake() { timer_.set(net::Time{}); }
@@ -70,6 +73,7 @@ net::UdpSocket listen_or_fail(const net::Endpoint& endpoint);
 /// One line of JSON on standard output, for a program that has started a server on port 0:
 /// `{"address":"127.0.0.1:4747","port":4747,"key":"..."}`. The address is one to connect to from
 /// this machine. With an HTTP interface, `http` is its address.
-void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key, const std::string& http = {});
+void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key,
+                      const std::string& http = {});
 
 }  // namespace sametick::server

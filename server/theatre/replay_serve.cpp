@@ -16,9 +16,10 @@ int run_replay_serve(const ReplayServeOptions& options) {
   const server::Log log = server::console_log(server::LogLevel::info);
   const net::Endpoint endpoint = net::Endpoint::parse(options.listen);
   RecordingPart part = open_part(options.file, options.range);
-  server::Theatre theatre(EventLoop::now(),
-                          replay::Playback(std::move(part.recording), {.host = quiet_host()}),
-                          part.first, part.last, log);
+  server::Theatre theatre(
+      EventLoop::now(),
+      replay::Playback(std::move(part.recording), {.host = quiet_host(options.functions)}),
+      part.first, part.last, log);
 
   const net::UdpSocket socket = server::listen_or_fail(endpoint);
   net::Randomness randomness = net::Randomness::system();

@@ -14,6 +14,7 @@ struct ReplayServeOptions {
   std::string listen = "127.0.0.1:0";
   bool json = false;
   bool exit_with_stdin = false;
+  Functions functions;
 };
 
 /// Plays a recording to clients until it is told to stop. Returns the exit status, or throws Error.

@@ -4,8 +4,6 @@ sametick_library(replay_tools
     replay_trim.cpp replay_verify.cpp
   PUBLIC sametick_host
   PRIVATE sametick_recording sametick_value_json fmt::fmt)
-# They share the JSON library, which is slow to compile.
-set_target_properties(sametick_replay_tools PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The other commands that need no network.
 sametick_library(tools

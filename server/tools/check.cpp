@@ -43,10 +43,12 @@ int check_game(const CheckOptions& options) {
     // Scripts and maps are looked at apart, so that a broken one does not hide the others'
     // problems.
     const OpenedGame game = open_game(choice, &found.problems);
-    MatchHost host = console_host();
+    MatchHost host = console_host(options.functions);
     host.maps = game.maps;
     const MapFindings in_maps =
-        Match(game.setup, {.maps = game.maps, .cpu_time_ms = host.cpu_time_ms}).check_maps();
+        Match(game.setup,
+              {.maps = game.maps, .functions = host.functions, .cpu_time_ms = host.cpu_time_ms})
+            .check_maps();
     found.problems.insert(found.problems.end(), in_maps.problems.begin(), in_maps.problems.end());
     found.warnings = in_maps.warnings;
     if (found.problems.empty()) {

@@ -13,6 +13,7 @@ struct CheckOptions {
   GameChoice game;
   int seconds_per_map = 20;
   bool json = false;
+  Functions functions;
 };
 
 /// `sametick-server check`. Returns the exit status, or throws Error if there is nothing to check.

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include <sametick/sim/rules.hpp>
+
 // `sametick-server replay ...`. Each returns the exit status, or throws Error.
 
 namespace sametick {
@@ -29,6 +31,7 @@ struct ReplayVerifyOptions {
   std::filesystem::path game;
   bool recorded_maps = false;
   bool json = false;
+  Functions functions;
 };
 int run_replay_verify(const ReplayVerifyOptions& options);
 
@@ -36,6 +39,7 @@ struct ReplayDiffOptions {
   std::filesystem::path first;
   std::filesystem::path second;
   bool json = false;
+  Functions functions;
 };
 int run_replay_diff(const ReplayDiffOptions& options);
 
@@ -46,6 +50,7 @@ struct ReplayDumpOptions {
   bool commands = false;
   TickRange range;
   bool json = false;
+  Functions functions;
 };
 int run_replay_dump(const ReplayDumpOptions& options);
 
@@ -56,6 +61,7 @@ struct ReplayTrimOptions {
   /// With 0, as the recording has them.
   std::uint32_t keyframe_ticks = 0;
   bool json = false;
+  Functions functions;
 };
 int run_replay_trim(const ReplayTrimOptions& options);
 
@@ -67,6 +73,7 @@ struct ReplayAddOptions {
   TickRange range;
   /// With 0, one a second.
   std::uint32_t keyframe_ticks = 0;
+  Functions functions;
 };
 int run_replay_add(const ReplayAddOptions& options);
 

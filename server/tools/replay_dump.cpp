@@ -138,7 +138,7 @@ int dump_lines(const ReplayDumpOptions& options) {
     }
     return exit_status::success;
   }
-  replay::Playback playback(part.recording, {.host = quiet_host()});
+  replay::Playback playback(part.recording, {.host = quiet_host(options.functions)});
   playback.seek(before);
   ProgressLine progress("playing", part.first, part.last);
   const replay::Progress tell = progress.reporter();
@@ -159,7 +159,7 @@ int run_replay_dump(const ReplayDumpOptions& options) {
   if (options.range.from != TickRange::unset || options.range.to != TickRange::unset)
     throw Error("--from and --to go with --events or --commands; for the state, give --tick");
   const RecordingPart part = open_part(options.file, {.to = options.tick});
-  replay::Playback playback(part.recording, {.host = quiet_host()});
+  replay::Playback playback(part.recording, {.host = quiet_host(options.functions)});
   playback.seek(part.last, ProgressLine("playing", part.first, part.last).reporter());
   if (!runs_as_recorded(playback)) return exit_status::failure;
   const SavedWorld saved = playback.world().save();

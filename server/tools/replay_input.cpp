@@ -53,8 +53,8 @@ bool runs_as_recorded(const replay::Playback& playback) {
   return !parted;
 }
 
-MatchHost quiet_host() {
-  MatchHost host = console_host();
+MatchHost quiet_host(Functions functions) {
+  MatchHost host = console_host(std::move(functions));
   host.print = nullptr;
   return host;
 }

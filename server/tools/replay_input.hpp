@@ -26,6 +26,6 @@ RecordingPart open_part(const std::filesystem::path& file, TickRange range);
 bool runs_as_recorded(const replay::Playback& playback);
 
 /// Scripts print only when they are played in order to be checked.
-MatchHost quiet_host();
+MatchHost quiet_host(Functions functions);
 
 }  // namespace sametick

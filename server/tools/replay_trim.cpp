@@ -19,9 +19,9 @@ namespace {
 
 /// Writes nothing, and says why, unless the part runs as it was recorded.
 bool write_part(const RecordingPart& part, const std::filesystem::path& output,
-                std::uint32_t keyframe_ticks) {
+                std::uint32_t keyframe_ticks, const Functions& functions) {
   ReplacingFile file(output);
-  replay::Playback playback(part.recording, {.host = quiet_host()});
+  replay::Playback playback(part.recording, {.host = quiet_host(functions)});
   playback.seek(part.first);
   replay::rerecord(playback, part.last, replay::encode_to([&](std::span<const std::uint8_t> bytes) {
                      file.write(bytes);
@@ -33,8 +33,8 @@ bool write_part(const RecordingPart& part, const std::filesystem::path& output,
   return true;
 }
 
-std::string summary_of(const replay::Recording& recording) {
-  replay::Playback playback(recording, {.host = quiet_host()});
+std::string summary_of(const replay::Recording& recording, const Functions& functions) {
+  replay::Playback playback(recording, {.host = quiet_host(functions)});
   replay::Summary summary(playback.match());
   while (!playback.at_end()) summary.add(playback.world(), playback.step());
   return summary.text(playback.match());
@@ -59,7 +59,8 @@ int run_replay_trim(const ReplayTrimOptions& options) {
          " is the recording itself; name another file to write");
   if (!write_part(part, options.output,
                   options.keyframe_ticks != 0 ? options.keyframe_ticks
-                                              : part.recording.header().keyframe_ticks))
+                                              : part.recording.header().keyframe_ticks,
+                  options.functions))
     return exit_status::failure;
   if (options.json) {
     print_json({{"ticks", part.last - part.first},
@@ -75,7 +76,7 @@ int run_replay_trim(const ReplayTrimOptions& options) {
 int run_replay_add(const ReplayAddOptions& options) {
   const RecordingPart part = open_part(options.file, options.range);
   if (part.first == part.last) fail("a test needs at least one tick");
-  const RecordingTest test{open_game({.folder = options.game}), quiet_host(),
+  const RecordingTest test{open_game({.folder = options.game}), quiet_host(options.functions),
                            "tests/" + test_name(options) + ".tick"};
   const std::filesystem::path path = options.game / test.file;
   std::error_code ignored;
@@ -83,9 +84,10 @@ int run_replay_add(const ReplayAddOptions& options) {
     fail(printable(path.string()), " exists already; remove it, or choose another --name");
   make_folders(path.parent_path());
   const auto each_second = static_cast<std::uint32_t>(part.recording.header().tick_rate);
-  if (!write_part(part, path, options.keyframe_ticks != 0 ? options.keyframe_ticks : each_second))
+  if (!write_part(part, path, options.keyframe_ticks != 0 ? options.keyframe_ticks : each_second,
+                  options.functions))
     return exit_status::failure;
-  replace_file(summary_path(path), summary_of(replay::open_recording(path)));
+  replace_file(summary_path(path), summary_of(replay::open_recording(path), options.functions));
   fmt::print("added {} and its summary: {} ticks, from {} to {}\n", printable(path.string()),
              part.last - part.first, part.first.count, part.last.count);
 

@@ -62,7 +62,7 @@ int run_replay_verify(const ReplayVerifyOptions& options) {
   const replay::Recording recording = replay::open_recording(options.file);
   const replay::Outline& outline = recording.outline();
   warn_about(recording);
-  replay::PlaybackOptions playback{.host = quiet_host()};
+  replay::PlaybackOptions playback{.host = quiet_host(options.functions)};
   if (!options.game.empty()) {
     playback.game = open_game({.folder = options.game});
     if (options.recorded_maps) playback.game->maps = nullptr;
@@ -81,7 +81,7 @@ int run_replay_diff(const ReplayDiffOptions& options) {
   warn_about(second);
   const replay::Verdict verdict = [&] {
     ProgressLine progress("comparing", first.outline().first_tick, first.outline().last_tick);
-    return replay::diff(first, second, quiet_host(), progress.reporter());
+    return replay::diff(first, second, quiet_host(options.functions), progress.reporter());
   }();
   return tell_verdict(verdict, first.outline().complete && second.outline().complete,
                       replay::final_checksum(first), options.json);

@@ -13,7 +13,7 @@ int run_simulate(const SimulateOptions& options) {
   constexpr std::int64_t most_shown_faults = 20;
   GameChoice choice = options.game;
   choice.max_players = std::max(choice.max_players, options.bots);
-  Match match = start_match(choice, console_host());
+  Match match = start_match(choice, console_host(options.functions));
   std::optional<MatchFile> file;
   if (!options.record.empty()) file.emplace(options.record, match, options.keyframe_ticks);
 

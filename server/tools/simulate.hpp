@@ -15,6 +15,7 @@ struct SimulateOptions {
   /// With 0, the usual few seconds.
   std::uint32_t keyframe_ticks = 0;
   bool json = false;
+  Functions functions;
 };
 
 /// `sametick-server simulate`. Returns the exit status, or throws Error.

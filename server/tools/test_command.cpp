@@ -28,10 +28,10 @@ bool is_lua_file(const std::string& file) {
 
 /// A file that cannot be read is one case, which fails.
 void add_scenarios(std::vector<TestCase>& cases, const GameFolder& folder, const OpenedGame& game,
-                   const std::string& file) try {
+                   const std::string& file, const Functions& functions) try {
   const std::string script = file.substr(0, file.size() - 4) + ".lua";
-  const auto scenarios =
-      std::make_shared<const ScenarioFile>(game, console_host(), script, folder.test_text(file));
+  const auto scenarios = std::make_shared<const ScenarioFile>(game, console_host(functions), script,
+                                                              folder.test_text(file));
   for (std::size_t i = 0; i < scenarios->names().size(); ++i) {
     cases.push_back({file, scenarios->names()[i], [scenarios, i] { return scenarios->run(i); }});
   }
@@ -100,15 +100,17 @@ int run_tests(const TestOptions& options) {
   const GameFolder folder(options.game);
   const OpenedGame game = open_game({.folder = options.game});
   // A game that does not load is one error, and not a failure of every test.
-  const Match loaded(game.setup, {.maps = game.maps, .cpu_time_ms = thread_cpu_time_ms});
+  const Match loaded(
+      game.setup,
+      {.maps = game.maps, .functions = options.functions, .cpu_time_ms = thread_cpu_time_ms});
 
   std::vector<TestCase> cases;
   for (const std::string& file : folder.test_files()) {
     if (is_lua_file(file) && !file.ends_with(RecordingTest::expectations_ending))
-      add_scenarios(cases, folder, game, file);
+      add_scenarios(cases, folder, game, file, options.functions);
   }
   for (const std::string& file : recording_test_files(folder.test_files()))
-    add_recording(cases, {game, console_host(), file}, options.update);
+    add_recording(cases, {game, console_host(options.functions), file}, options.update);
   if (cases.empty()) fail(printable(options.game.string()), " has no test in its folder `tests`");
   std::erase_if(cases, [&](const TestCase& test) {
     const auto matches = [title = title_of(test)](const std::string& filter) {

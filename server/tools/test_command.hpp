@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <sametick/sim/rules.hpp>
+
 namespace sametick {
 
 struct TestOptions {
@@ -15,6 +17,7 @@ struct TestOptions {
   std::filesystem::path junit;
   /// Whether recordings that differ are accepted, and replaced.
   bool update = false;
+  Functions functions;
 };
 
 /// `sametick-server test`. Returns the exit status, or throws Error.

@@ -3,7 +3,7 @@ sametick_library(values
   SOURCES fixed.cpp input.cpp look.cpp movement.cpp tile_map.cpp value.cpp
   PUBLIC sametick_text)
 
-sametick_library(core
+sametick_library(sim
   SOURCES
     actions.cpp catalog.cpp checks.cpp commands.cpp compare.cpp contacts.cpp entity_store.cpp
     hashing.cpp heap_search.cpp lives.cpp loose_grid.cpp pair_search.cpp path_finder.cpp physics.cpp

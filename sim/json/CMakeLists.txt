@@ -1,3 +1,2 @@
 # How both programs write the simulation's values as JSON.
-find_package(nlohmann_json REQUIRED)
 sametick_library(value_json SOURCES value_json.cpp PUBLIC sametick_values nlohmann_json::nlohmann_json)

@@ -1,6 +1,3 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-
 sametick_schema(recording_schema recording.fbs)
 
 sametick_library(replay
@@ -11,5 +8,3 @@ sametick_library(replay
     verify.cpp witness.cpp wording.cpp
   PUBLIC sametick_script
   PRIVATE sametick_recording_schema fmt::fmt PkgConfig::xxhash PkgConfig::zstd)
-# These small files share their headers, and compile faster as one.
-set_target_properties(sametick_replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)

@@ -15,9 +15,10 @@
 // The frame has a hash of its own so that a flipped bit in `size` is never taken for a cut file.
 // That hash is seeded with the block's offset, so that a block is valid in one place only.
 
+#include <sametick/sim/version.hpp>
+
 namespace sametick::replay {
 
-inline constexpr std::uint16_t format_version = 1;
 inline constexpr std::size_t preamble_bytes = 12;
 inline constexpr std::size_t frame_bytes = 28;
 /// Of a block's content, both as stored and as unpacked.

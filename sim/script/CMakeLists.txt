@@ -1,5 +1,3 @@
-find_package(Lua 5.4 EXACT REQUIRED)
-
 sametick_library(script
   SOURCES
     # The sandbox.
@@ -14,7 +12,7 @@ sametick_library(script
     match.cpp open_game.cpp placement.cpp rounds.cpp spawn_points.cpp
     # A game's tests.
     expectations.cpp scenario.cpp test_api.cpp
-  PUBLIC sametick_core sametick_content
+  PUBLIC sametick_sim sametick_content
   PRIVATE ${LUA_LIBRARIES})
 target_include_directories(sametick_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 # A fused multiply and add rounds once where two operations round twice, and only some processors have it.

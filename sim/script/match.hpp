@@ -11,15 +11,13 @@
 #include <vector>
 
 #include <sametick/sim/presentation.hpp>
+#include <sametick/sim/version.hpp>
 #include <sametick/sim/world.hpp>
 
 #include "sim/content/game_source.hpp"
 #include "sim/content/map.hpp"
 
 namespace sametick {
-
-/// The newest version of the Lua API. A game states the one that it was written for.
-inline constexpr int lua_api_version = 1;
 
 /// With its maps and its commands, all that decides a match. A recording's header holds it.
 struct MatchSetup {
@@ -47,7 +45,7 @@ using MapSource = std::function<std::shared_ptr<const Map>(const std::string& na
 struct MatchHost {
   MapSource maps;
   /// C++ behaviour, which a script names wherever it could give a function.
-  std::map<std::string, Function, std::less<>> functions;
+  Functions functions;
   /// Takes what scripts print, and warnings about maps, as lines that are safe to show.
   std::function<void(const std::string& line)> print;
   /// The processor time that this thread has used. With it, a script is also stopped when the few

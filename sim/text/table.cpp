@@ -9,7 +9,9 @@ namespace {
 
 /// The main blocks of East Asian scripts and of emoji. It must not depend on a locale.
 bool is_wide(char32_t character) {
-  const auto in = [&](char32_t first, char32_t last) { return character >= first && character <= last; };
+  const auto in = [&](char32_t first, char32_t last) {
+    return character >= first && character <= last;
+  };
   return in(0x1100, 0x115f) || in(0x2e80, 0xa4cf) || in(0xac00, 0xd7a3) || in(0xf900, 0xfaff) ||
          in(0xff00, 0xff60) || in(0x1f300, 0x1faff) || in(0x20000, 0x3fffd);
 }
@@ -26,12 +28,14 @@ std::vector<std::string> text_table(const std::vector<std::vector<std::string>>&
   std::vector<std::size_t> widths;
   for (const std::vector<std::string>& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], columns_of(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], columns_of(row[i]));
   }
   std::vector<std::string> lines;
   for (const std::vector<std::string>& row : rows) {
     std::string& line = lines.emplace_back();
-    for (std::size_t i = 0; i < row.size(); ++i) line.append(row[i]).append(widths[i] + 2 - columns_of(row[i]), ' ');
+    for (std::size_t i = 0; i < row.size(); ++i)
+      line.append(row[i]).append(widths[i] + 2 - columns_of(row[i]), ' ');
     line.erase(line.find_last_not_of(' ') + 1);
   }
   return lines;

@@ -3,11 +3,10 @@ find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 sametick_program(bench
   SOURCES chipmunk_swarm.cpp footprint.cpp hard_scenes.cpp main.cpp measure.cpp recording.cpp
     sametick_swarm.cpp swarm.cpp update_loop.cpp
-  LINKS sametick_core sametick_host sametick_replay fmt::fmt ${CHIPMUNK_LIBRARY})
+  LINKS sametick_sim sametick_host sametick_replay fmt::fmt ${CHIPMUNK_LIBRARY})
 target_compile_definitions(bench PRIVATE SAMETICK_ARENA="${PROJECT_SOURCE_DIR}/games/arena")
 
 # The scenes that run the real server program.
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 target_sources(bench PRIVATE floor.cpp netplay.cpp process.cpp served_game.cpp)
 target_link_libraries(bench PRIVATE sametick_client sametick_udp PkgConfig::httplib)
 target_compile_definitions(bench PRIVATE

@@ -46,9 +46,10 @@ ServedGame::ServedGame(const CoreSplit& cores, const std::string& game,
     fail("cannot make a folder and a pipe for a server");
   folder_ = pattern;
 
-  std::vector<std::string> words{
-      SAMETICK_SERVER, "serve",       "--game", game,  "--seed",      "1",       "--data", pattern,
-      "--listen",      "127.0.0.1:0", "--http", "127.0.0.1:0", "--log-level", "warning", "--json"};
+  std::vector<std::string> words{SAMETICK_SERVER, "serve",       "--game", game,
+                                 "--seed",        "1",           "--data", pattern,
+                                 "--listen",      "127.0.0.1:0", "--http", "127.0.0.1:0",
+                                 "--log-level",   "warning",     "--json"};
   words.insert(words.end(), flags.begin(), flags.end());
   process_.emplace(cores.server_core(), [&] {
     std::vector<char*> arguments(words.size() + 1);

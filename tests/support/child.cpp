@@ -5,26 +5,60 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <system_error>
+#include <thread>
 
 namespace sametick::testing {
 
-Child::Child(std::string_view program, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), program_path(program).string());
+std::vector<char*> c_strings(std::vector<std::string>& texts) {
   std::vector<char*> words;
-  words.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) words.push_back(argument.data());
+  words.reserve(texts.size() + 1);
+  for (std::string& text : texts) words.push_back(text.data());
   words.push_back(nullptr);
+  return words;
+}
+
+std::vector<std::string> environment_with(std::vector<std::string> variables) {
+  const std::vector<std::string> given = variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    const std::string_view name = variable.substr(0, variable.find('=') + 1);
+    const auto has_name = [&](const std::string& other) { return other.starts_with(name); };
+    if (!name.starts_with("SAMETICK_") && !name.starts_with("AGONES_") &&
+        std::none_of(given.begin(), given.end(), has_name))
+      variables.emplace_back(variable);
+  }
+  return variables;
+}
+
+bool eventually(const std::function<bool()>& condition) {
+  using namespace std::chrono;
+  for (const auto limit = steady_clock::now() + 60s; !condition(); std::this_thread::sleep_for(5ms))
+    if (steady_clock::now() > limit) return false;
+  return true;
+}
+
+Child::Child(std::string_view program, std::vector<std::string> arguments,
+             Surroundings surroundings) {
+  arguments.insert(arguments.begin(), program_path(program).string());
+  const std::vector<char*> words = c_strings(arguments);
+  // No test may write to the home folder.
+  surroundings.variables.push_back("XDG_DATA_HOME=" + folder_.path().string());
+  std::vector<std::string> variables = environment_with(std::move(surroundings.variables));
+  const std::filesystem::path in_path =
+      surroundings.input.empty() ? "/dev/null" : folder_.write("in", surroundings.input);
 
   const std::filesystem::path out_path = folder_.write("out", "");
   const std::filesystem::path err_path = folder_.write("err", "");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, in_path.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out_path.c_str(), O_WRONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err_path.c_str(), O_WRONLY, 0);
-  const int error = posix_spawn(&id_, words[0], &actions, nullptr, words.data(), environ);
+  const int error =
+      posix_spawn(&id_, words[0], &actions, nullptr, words.data(), c_strings(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), arguments[0]);
 }

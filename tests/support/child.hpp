@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,10 +19,18 @@ struct Exited {
   std::string err;
 };
 
-/// A program of this build, running with no input. It is killed if it outlives this.
+struct Surroundings {
+  /// `NAME=VALUE` texts, which come before this process's own.
+  std::vector<std::string> variables;
+  /// All of its standard input.
+  std::string input;
+};
+
+/// A program of this build, or one with an absolute path. It is killed if it outlives this.
 class Child {
  public:
-  Child(std::string_view program, std::vector<std::string> arguments);
+  Child(std::string_view program, std::vector<std::string> arguments,
+        Surroundings surroundings = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -30,6 +39,7 @@ class Child {
   std::string out() const { return file_bytes(folder_.path() / "out"); }
   std::string err() const { return file_bytes(folder_.path() / "err"); }
   bool is_running();
+  pid_t id() const { return id_; }
 
   void signal(int number);
   Exited wait();
@@ -41,6 +51,15 @@ class Child {
   pid_t id_ = 0;
   std::optional<int> status_;
 };
+
+/// Null-terminated, for exec.
+std::vector<char*> c_strings(std::vector<std::string>& texts);
+
+/// These variables, and those of this process that do not steer the programs.
+std::vector<std::string> environment_with(std::vector<std::string> variables);
+
+/// Returns whether the condition came to hold within a minute.
+bool eventually(const std::function<bool()>& condition);
 
 /// Runs `sametick-server` to its end.
 inline Exited run_server_program(std::vector<std::string> arguments) {

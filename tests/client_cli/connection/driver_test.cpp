@@ -4,13 +4,10 @@
 #include <netinet/in.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <thread>
-
 #include <sametick/client/driver.hpp>
 #include <sametick/client/key_files.hpp>
 
-#include "tests/support/child.hpp"
+#include "tests/support/served.hpp"
 
 namespace sametick::testing {
 namespace {
@@ -24,34 +21,9 @@ using client::State;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-class Served {
- public:
-  explicit Served(const std::filesystem::path& data, const std::string& listen = "127.0.0.1:0")
-      : child_("sametick-server", {"serve", "--listen", listen, "--http", "off", "--json", "--data",
-                                   data.string(), "--game", source_path("games/arena").string()}) {
-    while (!child_.out().ends_with('\n')) {
-      if (!child_.is_running()) throw std::runtime_error(child_.err());
-      std::this_thread::sleep_for(5ms);
-    }
-  }
-
-  std::string field(const std::string& name) const {
-    const std::string line = child_.out();
-    const std::size_t start = line.find('"' + name + "\":\"") + name.size() + 4;
-    return line.substr(start, line.find('"', start) - start);
-  }
-  std::string address() const { return field("address"); }
-  std::string port() const { return address().substr(address().rfind(':') + 1); }
-  Destination destination() const { return Destination::parse(address()).resolve(); }
-
-  void stop() {
-    child_.signal(SIGTERM);
-    child_.wait();
-  }
-
- private:
-  Child child_;
-};
+Destination destination_of(const Served& server) {
+  return Destination::parse(server.address()).resolve();
+}
 
 bool drive_until(Driver& driver, const std::function<bool()>& condition) {
   for (const auto limit = Driver::now() + 60s; !condition() && Driver::now() < limit;)
@@ -88,7 +60,7 @@ TEST(Driver, PlaysThroughANameOrEitherFamily) {
   for (const auto& [listen, host] :
        {std::pair("127.0.0.1", "localhost"), std::pair("[::1]", "[::1]")}) {
     if (host[0] == '[' && !has_ipv6_loopback()) GTEST_SKIP() << "this machine has no IPv6";
-    const Served server(folder.path(), listen + std::string(":0"));
+    const Served server(folder.path(), Words{"--listen", listen + std::string(":0")});
     Driver driver;
     Client& client = driver.connect(Destination::parse(host + (":" + server.port())).resolve(), {});
     ASSERT_EQ(settle(driver, client).state, State::playing) << client.status().message;
@@ -104,12 +76,12 @@ TEST(Driver, RemembersAServersKeyAcrossItsRestartAndRefusesAnother) {
   const std::filesystem::path known = folder.path() / "new folder" / "known_servers";
   std::string address = "127.0.0.1:0";
   const auto visit = [&](const char* data, bool give_key) {
-    Served server(folder.path() / data, address);
+    Served server(folder.path() / data, {"--listen", address});
     address = server.address();
     Driver driver;
     const client::Options options{.server_key = give_key ? server.field("key") : ""};
     const client::Status status =
-        settle(driver, driver.connect(server.destination(), options, {}, known));
+        settle(driver, driver.connect(destination_of(server), options, {}, known));
     driver.leave_all();
     server.stop();
     return status;
@@ -130,9 +102,10 @@ TEST(Driver, AKeptKeyGetsItsSeatBack) {
   const Served server(folder.path());
   const std::filesystem::path file = folder.path() / "player" / "key";
   Driver driver;
-  Client& first = driver.connect(server.destination(), {.key = client::load_or_create_key(file)});
+  Client& first = driver.connect(destination_of(server), {.key = client::load_or_create_key(file)});
   ASSERT_EQ(settle(driver, first).state, State::playing);
-  Client& second = driver.connect(server.destination(), {.key = client::load_or_create_key(file)});
+  Client& second =
+      driver.connect(destination_of(server), {.key = client::load_or_create_key(file)});
   ASSERT_EQ(settle(driver, second).state, State::playing);
   EXPECT_TRUE(drive_until(driver, [&] { return first.status().cause == Cause::replaced; }));
   EXPECT_EQ(second.player_number(), first.player_number());

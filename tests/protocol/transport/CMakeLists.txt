@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 sametick_library(transport_rigs SOURCES dial_rig.cpp pair_rig.cpp PUBLIC sametick_transport)
 
 sametick_test(transport

@@ -19,11 +19,13 @@ class RecordedRoom {
 
  public:
   explicit RecordedRoom(const std::filesystem::path& data, DiskLimits limits = {})
-      : folder(data), disk(folder, limits, [this](Severity severity, const std::string& room, const std::string& text) {
-const std::string line = room.empty() ? text : "room " + room + ": " + text;
-          const std::lock_guard lock(log_mutex_);
-          log_ += (severity == Severity::error ? "error: " : "") + line + "\n";
-        }) {}
+      : folder(data),
+        disk(folder, limits,
+             [this](Severity severity, const std::string& room, const std::string& text) {
+               const std::string line = room.empty() ? text : "room " + room + ": " + text;
+               const std::lock_guard lock(log_mutex_);
+               log_ += (severity == Severity::error ? "error: " : "") + line + "\n";
+             }) {}
 
   /// Recovers it, or else starts a new match.
   RecordedRoom& start(const OpenedGame& game = duel_game()) {

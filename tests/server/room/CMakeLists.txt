@@ -1,5 +1,3 @@
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-
 sametick_library(room_rig SOURCES rig.cpp sample_traffic.cpp wiretap.cpp yard.cpp
   PUBLIC sametick_room sametick_client PRIVATE PkgConfig::zstd fmt::fmt)
 sametick_library(storm SOURCES storm.cpp view_check.cpp

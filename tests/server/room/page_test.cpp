@@ -94,6 +94,7 @@ TEST(ProtocolPage, ItsWorkedGameIsWhatTheServerSendsToAClientMadeFromTheSchemas)
     sent += heard.sequence ? schemas.show("Snapshot", heard.bytes)
                            : schemas.show("ServerMessage", unpacked(heard.bytes));
   }
+  EXPECT_NE(written.find("Snapshot"), std::string::npos);
   EXPECT_EQ(written, sent);
   EXPECT_EQ(rig.room->statistics().script_faults, 0U);
 }

@@ -168,7 +168,7 @@ class Storm {
       if (const std::string problem = judge(index); !problem.empty())
         return fmt::format("client {}: {}", index, problem);
     }
-    if (rig_.room->statistics().script_faults > 0) return "the game had a fault";
+    if (!fault_.empty()) return fault_;
     recorder_->finish(rig_.room->match());
     const replay::Verdict verdict =
         replay::verify(replay::Recording(replay::memory_source(std::move(recording_))),
@@ -195,6 +195,7 @@ class Storm {
         .on_step =
             [this](const Match& match, std::span<const Command> commands, const Report& report) {
               recorder_->record(match, commands);
+              if (!report.faults.empty()) fault_ = describe(report.faults[0], report.tick);
               for (const EntityId id : report.removed) deaths_[id] = report.tick;
             }};
   }
@@ -283,6 +284,7 @@ class Storm {
   replay::Bytes recording_;
   std::optional<replay::Recorder> recorder_;
   std::map<EntityId, Tick> deaths_;
+  std::string fault_;
   Rig rig_;
   std::vector<Witness> witnesses_;
   std::int64_t lines_ = 0;

@@ -1,4 +1,2 @@
-find_package(pugixml REQUIRED)
-
 sametick_test(tools SOURCES commands_test.cpp LINKS pugixml::pugixml)
 add_dependencies(test-tools sametick-server)

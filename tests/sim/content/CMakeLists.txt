@@ -1,6 +1,3 @@
-find_package(ZLIB REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-
 sametick_library(map_checks SOURCES map_checks.cpp
   PUBLIC sametick_content PRIVATE PkgConfig::zstd ZLIB::ZLIB)
 

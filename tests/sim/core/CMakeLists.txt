@@ -9,4 +9,4 @@ sametick_test(core
 
 # It replaces the allocator, so it is a program of its own.
 sametick_test(core-allocation SOURCES allocation_test.cpp
-  LINKS sametick_allocation_count sametick_core)
+  LINKS sametick_allocation_count sametick_sim)

@@ -3,4 +3,3 @@ sametick_library(recording_checks SOURCES duel.cpp recording_checks.cpp PUBLIC s
 sametick_test(replay
   SOURCES damage_test.cpp format_test.cpp playback_test.cpp verify_test.cpp
   LINKS sametick_recording_checks)
-set_target_properties(test-replay PROPERTIES UNITY_BUILD ON)

@@ -1,5 +1,3 @@
-find_package(Lua 5.4 EXACT REQUIRED)
-
 sametick_test(script
   SOURCES api_names_test.cpp declaration_test.cpp library_test.cpp match_test.cpp sandbox_test.cpp
   LINKS sametick_script ${LUA_LIBRARIES})

@@ -30,6 +30,8 @@ struct Call {
 /// Behaviour. It must keep all its state in the world. If it throws Error, the call is abandoned,
 /// the tick's report lists a fault, and the tick goes on.
 using Function = std::function<void(World&, const Call&)>;
+/// By the names that kinds and scripts know them by.
+using Functions = std::map<std::string, Function, std::less<>>;
 
 struct Thinker {
   /// Empty for none.
@@ -129,7 +131,7 @@ struct Limits {
 /// A game, as the simulation sees it. Order of declaration never affects a result.
 struct Rules {
   int tick_rate = 30;
-  std::map<std::string, Function, std::less<>> functions;
+  Functions functions;
   std::vector<Kind> kinds;
 
   /// The match and each player's seat are entities too, with no body or look. So they have states,

@@ -11,11 +11,9 @@
 #include <sametick/sim/error.hpp>
 #include <sametick/sim/rules.hpp>
 #include <sametick/sim/saved_world.hpp>
+#include <sametick/sim/version.hpp>
 
 namespace sametick {
-
-/// Changes whenever the same rules, seed and commands would give another result.
-inline constexpr std::uint32_t rules_version = 1;
 
 /// Something for clients to show. The world keeps none.
 struct Event {

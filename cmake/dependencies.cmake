@@ -1,0 +1,25 @@
+# The libraries that the client and the server link. Installed with the package, whose users link
+# them too. `mode` is REQUIRED or QUIET.
+
+macro(sametick_find_client_dependencies mode)
+  find_package(Threads ${mode})
+  find_package(fmt ${mode})
+  find_package(FlatBuffers ${mode} NAMES FlatBuffers Flatbuffers flatbuffers)
+  find_package(PkgConfig ${mode})
+  pkg_check_modules(sodium ${mode} IMPORTED_TARGET libsodium)
+  pkg_check_modules(zstd ${mode} IMPORTED_TARGET libzstd)
+endmacro()
+
+# Beyond the client's.
+macro(sametick_find_server_dependencies mode)
+  find_package(CLI11 ${mode})
+  find_package(Lua 5.4 EXACT ${mode})
+  find_package(nlohmann_json ${mode})
+  find_package(prometheus-cpp ${mode})
+  find_package(pugixml ${mode})
+  find_package(spdlog ${mode})
+  find_package(tomlplusplus ${mode})
+  find_package(ZLIB ${mode})
+  pkg_check_modules(httplib ${mode} IMPORTED_TARGET cpp-httplib)
+  pkg_check_modules(xxhash ${mode} IMPORTED_TARGET libxxhash)
+endmacro()

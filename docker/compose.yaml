@@ -1,0 +1,63 @@
+name: sametick
+
+x-sametick: &sametick
+  image: sametick
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+services:
+  server:
+    <<: *sametick
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    command: [serve]
+    environment:
+      SAMETICK_CONFIG: /etc/sametick.toml
+    ports: ["4747:4747/udp"]
+    volumes:
+      - data:/data
+      - ./sametick.toml:/etc/sametick.toml:ro
+    tmpfs: [/tmp]
+    restart: unless-stopped
+    logging:
+      driver: local
+
+  bots:
+    <<: *sametick
+    profiles: [load]
+    pull_policy: never
+    entrypoint: [sametick, bots]
+    command: [server/arena, --count, "20", --seconds, "0", --reconnect, "60", --known-servers, "off"]
+    healthcheck:
+      disable: true
+    depends_on:
+      server:
+        condition: service_healthy
+
+  prometheus:
+    profiles: [monitoring]
+    image: prom/prometheus:v2.53.0
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - ./monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - prometheus:/prometheus
+    restart: unless-stopped
+
+  grafana:
+    profiles: [monitoring]
+    image: grafana/grafana:11.1.0
+    ports: ["127.0.0.1:3000:3000"]
+    environment:
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboard.json
+    volumes:
+      - ./monitoring/datasource.yml:/etc/grafana/provisioning/datasources/prometheus.yml:ro
+      - ./monitoring/dashboard.json:/etc/grafana/dashboard.json:ro
+    restart: unless-stopped
+
+volumes:
+  data:
+  prometheus:

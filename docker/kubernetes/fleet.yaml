@@ -1,0 +1,48 @@
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: sametick
+spec:
+  replicas: 2
+  template:
+    spec:
+      ports:
+        - name: game
+          portPolicy: Dynamic
+          containerPort: 4747
+          protocol: UDP
+      health:
+        initialDelaySeconds: 10
+        periodSeconds: 5
+        failureThreshold: 3
+      # The server sets the counts and the capacities.
+      counters:
+        players: {count: 0, capacity: 16}
+        rooms: {count: 0, capacity: 1}
+      template:
+        spec:
+          securityContext:
+            fsGroup: 10001
+          containers:
+            - name: sametick
+              image: registry.example/sametick:latest
+              args: [serve, --bots, "4", --max-players, "16", --max-rooms, "1"]
+              env:
+                - {name: SAMETICK_KEY_FILE, value: /secret/key}
+                - {name: SAMETICK_LOG_FORMAT, value: json}
+              resources:
+                requests: {cpu: 100m, memory: 64Mi}
+                limits: {memory: 256Mi}
+              securityContext:
+                runAsNonRoot: true
+                readOnlyRootFilesystem: true
+                allowPrivilegeEscalation: false
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: data, mountPath: /data}
+                - {name: secret, mountPath: /secret, readOnly: true}
+          volumes:
+            - name: data
+              emptyDir: {}
+            - name: secret
+              secret: {secretName: sametick}

@@ -1,0 +1,1 @@
+sametick_program(example-server SOURCES main.cpp LINKS sametick::server)
