@@ -37,8 +37,9 @@ std::string score_text(const shown::Player& player, std::size_t column) {
 
 Scoreboard::Scoreboard(const client::Client& client) : game_(&client.game()) {
   for (const shown::Player& player : client.players()) ranked_.push_back(&player);
-  std::stable_sort(ranked_.begin(), ranked_.end(),
-                   [](const auto* a, const auto* b) { return merit(a) > merit(b); });
+  std::sort(ranked_.begin(), ranked_.end(), [](const auto* a, const auto* b) {
+    return std::pair(merit(b), a->number) < std::pair(merit(a), b->number);
+  });
   const auto own = client.player_number() ? client.player_number() : client.followed();
   for (std::size_t i = 0; i < ranked_.size(); ++i)
     if (ranked_[i]->number == own) own_ = i;

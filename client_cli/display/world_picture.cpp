@@ -90,8 +90,9 @@ void WorldPicture::draw_labels(const Pane& pane, const shown::View& view,
   const auto distance = [&](const shown::Entity* entity) {
     return wide_dot(entity->position - view.eye, entity->position - view.eye);
   };
-  std::stable_sort(named.begin(), named.end(),
-                   [&](const auto* a, const auto* b) { return distance(a) < distance(b); });
+  std::sort(named.begin(), named.end(), [&](const auto* a, const auto* b) {
+    return std::pair(distance(a), a->id) < std::pair(distance(b), b->id);
+  });
   named.resize(std::min(named.size(), max_labels));
 
   struct Taken {
@@ -156,8 +157,9 @@ void WorldPicture::draw(const Pane& pane, const client::Client& client, const sh
   std::vector<const shown::Entity*> layered;
   layered.reserve(view.entities.size());
   for (const shown::Entity& entity : view.entities) layered.push_back(&entity);
-  std::stable_sort(layered.begin(), layered.end(),
-                   [](const auto* a, const auto* b) { return a->look->layer < b->look->layer; });
+  std::sort(layered.begin(), layered.end(), [](const auto* a, const auto* b) {
+    return std::pair(a->look->layer, a->id) < std::pair(b->look->layer, b->id);
+  });
   for (const shown::Entity* entity : layered) draw_entity(pane, *entity, view.tick, false);
   effects_.draw(pane, camera_, client.map(), view.tick);
 

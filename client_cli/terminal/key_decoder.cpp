@@ -71,7 +71,7 @@ std::optional<Report> character_key(char32_t character, unsigned modifiers) {
 std::optional<Report> kitty_key(std::string_view parameters, unsigned modifiers) {
   unsigned code = number_at(parameters, 0);
   if (constexpr std::string_view keypad = "0123456789./*-+\r"; code - keypad_zero < keypad.size())
-    code = static_cast<unsigned>(keypad[code - keypad_zero]);
+    code = static_cast<unsigned char>(keypad[code - keypad_zero]);
   if (code >= first_private && code <= last_private) return std::nullopt;
   // On a layout without Latin letters, a key goes by its place on the keyboard.
   if (const unsigned base = number_at(parameters, 0, 2); code > 0x7f && base != 0)

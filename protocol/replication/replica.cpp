@@ -136,7 +136,8 @@ void Replica::apply(const TileChanges& tiles) {
       continue;
     }
     // A row that is still to come will have the change in it.
-    const auto index = static_cast<std::size_t>(change.cell.y * epoch_->width + change.cell.x);
+    const auto index =
+        static_cast<std::size_t>(std::int64_t{change.cell.y} * epoch_->width + change.cell.x);
     if (index < arriving_.size()) arriving_[index] = change.tile;
   }
 }

@@ -96,7 +96,7 @@ void print_answer(const Json& answer) {
     if (rows.empty()) rows.push_back({"no " + printable(answer.begin().key())});
   } else {
     for (const auto& [field, value] : answer.items())
-      if (value != "") rows.push_back({printable(field), cell_text(value)});
+      if (!cell_text(value).empty()) rows.push_back({printable(field), cell_text(value)});
   }
   for (const std::string& line : text_table(rows)) fmt::print("{}\n", line);
 }

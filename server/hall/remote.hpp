@@ -21,7 +21,7 @@ class Remote {
 
   /// Runs `work(hall)` on the hall's thread.
   template <typename Work>
-  auto ask(Work work) {
+  auto ask(const Work& work) {
     const auto answer = std::make_shared<std::invoke_result_t<Work, Hall&>>();
     await(quick_answer, [work, answer](Hall& hall, const Hall::Done& done) {
       *answer = work(hall);

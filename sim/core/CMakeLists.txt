@@ -7,6 +7,6 @@ sametick_library(sim
   SOURCES
     actions.cpp catalog.cpp checks.cpp commands.cpp compare.cpp contacts.cpp entity_store.cpp
     hashing.cpp heap_search.cpp lives.cpp loose_grid.cpp pair_search.cpp path_finder.cpp physics.cpp
-    saved_world_bytes.cpp shapes.cpp sleep.cpp tick.cpp world.cpp world_players.cpp
+    saved_world_bytes.cpp shapes.cpp sleep.cpp strips.cpp tick.cpp world.cpp world_players.cpp
     world_properties.cpp world_queries.cpp world_save.cpp world_tiles.cpp
   PUBLIC sametick_values)

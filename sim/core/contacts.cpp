@@ -22,39 +22,53 @@ std::span<const Displaced> ContactSolver::detect(std::span<const SlotPair> pairs
   return displaced_;
 }
 
+// Whether two bodies touch cannot be predicted, so this loop has no branch. That also lets the
+// processor fetch many of them at once.
+std::span<const SlotPair> ContactSolver::sift(std::span<const SlotPair> pairs) {
+  SlotPair* const kept = room_for(sifted_, pairs.size());
+  std::size_t count = 0;
+  for (const SlotPair pair : pairs) {
+    const Slot a = lower_of(pair);
+    const Slot b = higher_of(pair);
+    const RoundedBox region = RoundedBox::of(store_.body(a)) + RoundedBox::of(store_.body(b));
+    kept[count] = pair;
+    count += any_of_bits(
+        journeys_[a].fast, journeys_[b].fast,
+        region.contains(between(store_.hot[a].motion.position, store_.hot[b].motion.position)));
+  }
+  return {kept, count};
+}
+
 void ContactSolver::find_contacts(std::span<const SlotPair> pairs) {
   contacts_.clear();
   cuts_.clear();
-  for (const SlotPair pair : pairs) {
+  for (const SlotPair pair : sift(pairs)) {
     const Slot a = lower_of(pair);
     const Slot b = higher_of(pair);
     const Journey& journey_a = journeys_[a];
     const Journey& journey_b = journeys_[b];
     const Vec end_a = store_.hot[a].motion.position;
     const Vec end_b = store_.hot[b].motion.position;
-    const RoundedBox region = RoundedBox::of(store_.bodies[a]) + RoundedBox::of(store_.bodies[b]);
+    const RoundedBox region = RoundedBox::of(store_.body(a)) + RoundedBox::of(store_.body(b));
     const bool swept = journey_a.fast || journey_b.fast;
-    if (!swept && !region.contains(end_b - end_a)) continue;
-
     const Vec from = journey_b.start - journey_a.start;
     const std::optional<Moment> moment =
         swept ? region.first_entry(from, end_b - end_a) : whole_way;
     if (!moment) continue;
     const Vec last_seen = from - (store_.hot[b].shove - store_.hot[a].shove);
-    Contact& contact = contacts_.emplace_back(
-        Contact{.a = a,
-                .b = b,
-                .moment = *moment,
-                .solid = store_.bodies[a].type != BodyType::trigger &&
-                         store_.bodies[b].type != BodyType::trigger,
-                .begins = journey_a.fresh || journey_b.fresh || !region.contains(last_seen),
-                .point_a = swept ? along(journey_a.start, end_a, *moment) : end_a,
-                .point_b = swept ? along(journey_b.start, end_b, *moment) : end_b});
+    Contact& contact = contacts_.emplace_back(Contact{
+        .a = a,
+        .b = b,
+        .moment = *moment,
+        .solid =
+            store_.body(a).type != BodyType::trigger && store_.body(b).type != BodyType::trigger,
+        .begins = journey_a.fresh || journey_b.fresh || !region.contains(last_seen),
+        .point_a = swept ? along(journey_a.start, end_a, *moment) : end_a,
+        .point_b = swept ? along(journey_b.start, end_b, *moment) : end_b});
     if (!contact.solid) continue;
     // What slides along a row of boxes must not catch on the end of the next one.
     const std::optional<Vec> side = region.side_flush_with(from, slop);
-    contact.normal =
-        side ? *side : region.penetration(contact.point_b - contact.point_a, pair).normal;
+    contact.normal = side ? *side : region.way_out(contact.point_b - contact.point_a, pair);
     contact.flat = region.half_size != Vec{} && (contact.normal.x == 0 || contact.normal.y == 0);
     if (swept) plan_cut(contact, (contact.point_b - contact.point_a) - (end_b - end_a));
   }
@@ -64,8 +78,7 @@ void ContactSolver::plan_cut(const Contact& contact, Vec closing) {
   // A shallow impact is undone by moving the two apart, which lets them slide. A deep one might
   // come out on the far side, so both stop just after they meet.
   const Fixed depth = dot(closing, contact.normal);
-  if (2 * depth <= thickness(store_.bodies[contact.a]) + thickness(store_.bodies[contact.b]))
-    return;
+  if (2 * depth <= thickness(store_.body(contact.a)) + thickness(store_.body(contact.b))) return;
   const std::int64_t further =
       std::int64_t{whole_way - contact.moment} * (slop.raw / 2) / depth.raw;
   cuts_.push_back({contact.moment + static_cast<Moment>(further), pair_of(contact.a, contact.b)});
@@ -86,7 +99,7 @@ void ContactSolver::apply_cuts(const TileMap& map, bool last_round) {
       journey.handled = true;
       if (!std::exchange(journey.cut, true)) displaced_.push_back({slot, motion});
       motion.position =
-          slide(journey.start, store_.bodies[slot],
+          slide(journey.start, store_.body(slot),
                 along(journey.start, motion.position, cut.moment) - journey.start, map);
     }
   }
@@ -95,10 +108,8 @@ void ContactSolver::apply_cuts(const TileMap& map, bool last_round) {
 
 std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
   displaced_.clear();
-  solid_.clear();
   for (const Contact& contact : contacts_) {
     if (!contact.solid) continue;
-    solid_.push_back(contact);
     for (const Slot slot : {contact.a, contact.b}) {
       if (!std::exchange(journeys_[slot].handled, true))
         displaced_.push_back({slot, store_.hot[slot].motion});
@@ -109,14 +120,15 @@ std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
   for (const Displaced& body : displaced_)
     journeys_[body.slot].start = store_.hot[body.slot].motion.position;
   for (int pass = 0; pass < passes; ++pass) {
-    for (const Contact& contact : solid_) {
+    for (const Contact& contact : contacts_) {
+      if (!contact.solid) continue;
       bounce(contact);
       separate(contact, map, true);
     }
   }
   // What cannot be pushed has the last word, so that no crowd can squeeze a body through it.
-  for (const Contact& contact : solid_) {
-    if (store_.bodies[contact.a].type != store_.bodies[contact.b].type)
+  for (const Contact& contact : contacts_) {
+    if (contact.solid && store_.body(contact.a).type != store_.body(contact.b).type)
       separate(contact, map, false);
   }
   for (const Displaced& body : displaced_) journeys_[body.slot].handled = false;
@@ -124,33 +136,32 @@ std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
 }
 
 void ContactSolver::hold_back(const Contact& contact, const TileMap& map) {
-  const Body& a = store_.bodies[contact.a];
-  const Body& b = store_.bodies[contact.b];
+  const Body& a = store_.body(contact.a);
+  const Body& b = store_.body(contact.b);
   const Fixed softness = 1 - std::max(a.bounce, b.bounce);
   if (softness == 0) return;
-  const Penetration before =
-      (RoundedBox::of(a) + RoundedBox::of(b))
-          .penetration(journeys_[contact.b].start - journeys_[contact.a].start,
-                       pair_of(contact.a, contact.b));
-  if (before.depth <= slop) return;
+  const RoundedBox region = RoundedBox::of(a) + RoundedBox::of(b);
+  const Vec before = journeys_[contact.b].start - journeys_[contact.a].start;
+  const Fixed depth = region.depth_of(before);
+  if (depth <= slop) return;
   const Fixed jam =
-      std::min(Fixed(1), (before.depth - slop) * jam_stiffness / (thickness(a) + thickness(b))) *
-      softness;
+      std::min(Fixed(1), (depth - slop) * jam_stiffness / (thickness(a) + thickness(b))) * softness;
   const auto hold = [&](Slot slot, Vec inwards) {
-    if (store_.bodies[slot].type == BodyType::immovable) return;
+    if (store_.body(slot).type == BodyType::immovable) return;
     Motion& motion = store_.hot[slot].motion;
     const Vec step = motion.position - journeys_[slot].start;
     if (wide_dot(step, inwards) > 0)
-      motion.position = slide(motion.position, store_.bodies[slot], -step * jam, map);
+      motion.position = slide(motion.position, store_.body(slot), -step * jam, map);
     if (wide_dot(motion.velocity, inwards) > 0) motion.velocity -= motion.velocity * jam;
   };
-  hold(contact.a, before.normal);
-  hold(contact.b, -before.normal);
+  const Vec normal = region.way_out(before, pair_of(contact.a, contact.b));
+  hold(contact.a, normal);
+  hold(contact.b, -normal);
 }
 
 Fixed ContactSolver::share_of_a(const Contact& contact) const {
-  const Body& a = store_.bodies[contact.a];
-  const Body& b = store_.bodies[contact.b];
+  const Body& a = store_.body(contact.a);
+  const Body& b = store_.body(contact.b);
   if (a.type != b.type) return a.type == BodyType::immovable ? 0 : 1;
   return a.mass == b.mass ? 0.5_fx : b.mass / (a.mass + b.mass);
 }
@@ -160,8 +171,8 @@ void ContactSolver::bounce(const Contact& contact) {
   Vec& velocity_b = store_.hot[contact.b].motion.velocity;
   const Fixed closing = dot(velocity_a - velocity_b, contact.normal);
   if (closing <= 0) return;
-  const Fixed change = closing + closing * std::max(store_.bodies[contact.a].bounce,
-                                                    store_.bodies[contact.b].bounce);
+  const Fixed change =
+      closing + closing * std::max(store_.body(contact.a).bounce, store_.body(contact.b).bounce);
   const Fixed share = share_of_a(contact);
   velocity_a = clamp_length(velocity_a - contact.normal * (change * share), max_speed);
   velocity_b = clamp_length(velocity_b + contact.normal * (change * (1 - share)), max_speed);
@@ -169,28 +180,30 @@ void ContactSolver::bounce(const Contact& contact) {
 
 void ContactSolver::separate(const Contact& contact, const TileMap& map, bool limited) {
   const RoundedBox region =
-      RoundedBox::of(store_.bodies[contact.a]) + RoundedBox::of(store_.bodies[contact.b]);
-  const Vec offset = store_.hot[contact.b].motion.position - store_.hot[contact.a].motion.position;
+      RoundedBox::of(store_.body(contact.a)) + RoundedBox::of(store_.body(contact.b));
+  const Vec offset =
+      between(store_.hot[contact.a].motion.position, store_.hot[contact.b].motion.position);
   if (!region.inset(slop).contains(offset)) return;
-  const Penetration penetration =
-      contact.flat ? Penetration{contact.normal, region.depth_past(contact.normal, offset)}
-                   : region.penetration(offset, pair_of(contact.a, contact.b));
+  const bool as_found = contact.flat || offset == between(contact.point_a, contact.point_b);
+  const Vec normal =
+      as_found ? contact.normal : region.way_out(offset, pair_of(contact.a, contact.b));
+  const Fixed depth = contact.flat ? region.depth_past(normal, offset) : region.depth_of(offset);
   const auto shove = [&](Slot slot, Fixed distance) {
     if (distance == 0) return;
     Vec& position = store_.hot[slot].motion.position;
-    Vec target = position + penetration.normal * distance;
+    Vec target = position + normal * distance;
     if (limited) {
       // A shove is not swept against bodies, so it must be too short to carry one through another.
-      const Fixed reach = thickness(store_.bodies[slot]) / 2;
+      const Fixed reach = thickness(store_.body(slot)) / 2;
       const Vec start = journeys_[slot].start;
       target = {std::clamp(target.x, start.x - reach, start.x + reach),
                 std::clamp(target.y, start.y - reach, start.y + reach)};
     }
-    position = slide(position, store_.bodies[slot], target - position, map);
+    position = slide(position, store_.body(slot), target - position, map);
   };
   // Whole corrections would overshoot in a crowd, where each body takes several, and make it boil.
-  const Fixed excess = penetration.depth - slop / 2;
-  const bool both_give = store_.bodies[contact.a].type == store_.bodies[contact.b].type;
+  const Fixed excess = depth - slop / 2;
+  const bool both_give = store_.body(contact.a).type == store_.body(contact.b).type;
   const Fixed correction = both_give && !contact.begins ? excess / 2 : excess;
   const Fixed share = share_of_a(contact);
   shove(contact.a, -(correction * share));

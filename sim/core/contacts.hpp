@@ -73,6 +73,8 @@ class ContactSolver {
     SlotPair pair;
   };
 
+  /// Keeps the pairs that overlap now, or of which one is fast.
+  std::span<const SlotPair> sift(std::span<const SlotPair> pairs);
   void find_contacts(std::span<const SlotPair> pairs);
   void plan_cut(const Contact& contact, Vec closing);
   void apply_cuts(const TileMap& map, bool last_round);
@@ -86,10 +88,10 @@ class ContactSolver {
 
   EntityStore& store_;
   std::vector<Journey>& journeys_;
+  std::vector<SlotPair> sifted_;
   std::vector<Contact> contacts_;
   std::vector<Cut> cuts_;
   std::vector<Displaced> displaced_;
-  std::vector<Contact> solid_;
 };
 
 }  // namespace sametick

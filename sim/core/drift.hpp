@@ -25,16 +25,18 @@ inline bool is_clear(Vec position, Vec half_size, Vec step, const TileMap& map) 
          map.in_the_open(Cell::at(position));
 }
 
-/// What move() does to an unsteered body in the common case: no drag, and no wall near. Returns
-/// false, having done nothing, in any other case.
-inline bool drift(Motion& motion, const Body& body, const TileMap& map, TickRate rate) {
-  if (body.drag.raw != 0 || !within(motion.velocity, body.top_speed)) return false;
-  const Vec step = rate.per_tick(motion.velocity);
-  if (!is_clear(motion.position, body.half_size, step, map)) return false;
-  motion.position.x.raw += step.x.raw;
-  motion.position.y.raw += step.y.raw;
-  return true;
-}
+/// A body, with what follows from it.
+struct KeptBody : Body {
+  KeptBody(const Body& body, TickRate rate)
+      : Body(body),
+        // Seven tenths along each axis is within the whole.
+        longest_drift(drag != 0 ? -1
+                                : std::min(Fixed::scale - longer_side(half_size),
+                                           rate.per_tick(top_speed * 0.7_fx).raw - 1)) {}
+
+  /// Unsteered and in the open, a step of at most this along each axis is all that move() would do.
+  std::int32_t longest_drift;
+};
 
 /// Where a body ends up when it is shoved: along the walls, and never into one.
 Vec slide(Vec position, const Body& body, Vec displacement, const TileMap& map);

@@ -40,6 +40,13 @@ struct MotionHasher {
   std::uint64_t hash;
 };
 
+/// Returns what that adds to the checksum, which is zero if the motion is as it was.
+inline std::uint64_t rehash_motion(Hot& hot, EntityId id) {
+  MotionHasher hasher{spread(id.value)};
+  visit_motion(std::as_const(hot), hasher);
+  return hasher.hash - std::exchange(hot.hash, hasher.hash);
+}
+
 std::uint64_t hash_schedule(const Extra& extra) {
   std::uint64_t hash = 0;
   for (const Timer& timer : extra.timers) {
@@ -55,6 +62,12 @@ std::uint64_t hash_schedule(const Extra& extra) {
 }
 
 }  // namespace
+
+EntityStore::EntityStore(const Catalog& catalog)
+    : catalog_(catalog), members_(catalog.entries.size()) {
+  for (const Kind* kind : catalog.kinds)
+    bodies_.emplace_back(kind->body.value_or(no_body), catalog.rate);
+}
 
 Extra& EntityStore::edit_extra(Slot slot) {
   mark(slot);
@@ -93,20 +106,23 @@ void EntityStore::grow() {
   if (heads.size() >= limit) fail("the world is full: the limit is ", limit, " entities");
   heads.emplace_back();
   hot.emplace_back();
-  bodies.push_back(no_body);
   cold.emplace_back();
 }
 
 void EntityStore::occupy(Slot slot, KindIndex kind) {
-  heads[slot].kind = kind;
+  heads[slot].body = heads[slot].kind = kind;
   heads[slot].life = Life::spawning;
   cold[slot].place_in_kind = static_cast<std::uint32_t>(members_[kind].size());
   members_[kind].push_back(slot);
-  std::vector<Value>& states = cold[slot].states;
-  states.reserve(catalog_.kinds[kind]->states.size());
-  for (const StateSpec& state : catalog_.kinds[kind]->states) {
-    states.push_back(state.initial);
-    sum_ += state_hash(slot, states.size() - 1);
+  const std::vector<StateSpec>& specs = catalog_.kinds[kind]->states;
+  static_assert(Limits::states_per_kind / 2 <= UINT8_MAX);
+  if (const std::size_t pairs = (specs.size() + 1) / 2; pairs > cold[slot].state_pairs) {
+    cold[slot].states = std::make_unique<Value[]>(2 * pairs);
+    cold[slot].state_pairs = static_cast<std::uint8_t>(pairs);
+  }
+  for (std::size_t i = 0; i < specs.size(); ++i) {
+    cold[slot].states[i] = specs[i].initial;
+    sum_ += state_hash(slot, i);
   }
   mark(slot);
 }
@@ -120,14 +136,18 @@ void EntityStore::remove(Slot slot) {
   members.pop_back();
 
   sum_ -= hot[slot].hash + old.hash;
-  for (std::size_t i = 0; i < old.states.size(); ++i) sum_ -= state_hash(slot, i);
-  old.states.clear();
+  for (std::size_t i = 0; i < states(slot).size(); ++i) {
+    sum_ -= state_hash(slot, i);
+    old.states[i] = {};
+  }
+  set_body(slot, bodies_[head.kind]);
   // Copied, not moved, so that its lists keep their memory.
   if (old.extra) *old.extra = no_extra_;
-  old = Cold{.states = std::move(old.states), .extra = std::move(old.extra)};
+  old = Cold{.state_pairs = old.state_pairs,
+             .states = std::move(old.states),
+             .extra = std::move(old.extra)};
   head = Head{.generation = head.generation + 1, .stale = head.stale, .changed = head.changed};
   hot[slot] = {};
-  bodies[slot] = no_body;
   vacate(slot);
 }
 
@@ -135,6 +155,24 @@ void EntityStore::vacate(Slot slot) {
   free_.push_back(slot);
   std::push_heap(free_.begin(), free_.end(), std::greater());
   sum_ += free_hash(slot);
+}
+
+void EntityStore::set_body(Slot slot, const Body& body) {
+  Head& head = heads[slot];
+  if (body == bodies_[head.kind]) {
+    if (head.body != head.kind) free_bodies_.push_back(std::exchange(head.body, head.kind));
+    return;
+  }
+  if (head.body == head.kind && free_bodies_.empty()) {
+    head.body = static_cast<std::uint32_t>(bodies_.size());
+    bodies_.emplace_back(body, catalog_.rate);
+    return;
+  }
+  if (head.body == head.kind) {
+    head.body = free_bodies_.back();
+    free_bodies_.pop_back();
+  }
+  bodies_[head.body] = {body, catalog_.rate};
 }
 
 void EntityStore::set_state(Slot slot, std::size_t index, Value value) {
@@ -147,12 +185,14 @@ void EntityStore::set_state(Slot slot, std::size_t index, Value value) {
 }
 
 void EntityStore::mark(Slot slot) {
-  if (!std::exchange(heads[slot].stale, true)) stale_.push_back(slot);
+  if (!heads[slot].stale) stale_.push_back(slot);
+  heads[slot].stale = true;
   note_change(slot);
 }
 
 void EntityStore::note_change(Slot slot) {
-  if (!std::exchange(heads[slot].changed, true)) changed_.push_back(slot);
+  if (!heads[slot].changed) changed_.push_back(slot);
+  heads[slot].changed = true;
 }
 
 void EntityStore::update_shortcuts(Slot slot) {
@@ -175,26 +215,37 @@ std::uint64_t EntityStore::free_hash(Slot slot) const {
   return combine(Label("free").hash, id(slot).value);
 }
 
-inline bool EntityStore::refresh_motion(Slot slot) {
-  Hot& now = hot[slot];
-  MotionHasher hasher{spread(id(slot).value)};
-  visit_motion(std::as_const(now), hasher);
-  sum_ += hasher.hash - now.hash;
-  return std::exchange(now.hash, hasher.hash) != hasher.hash;
+[[gnu::flatten]] void EntityStore::refresh_awake(std::span<const Slot> awake) {
+  std::vector<EntityId>& moved = moved_.empty() ? moved_ : moved_otherwise_;
+  const std::size_t before = moved.size();
+  moved.resize(before + awake.size());
+  // In locals, so that no write can be taken to change them.
+  EntityId* end = moved.data() + before;
+  const Head* const all_heads = heads.data();
+  Hot* const all_hot = hot.data();
+  std::uint64_t sum = 0;
+  for (const Slot slot : awake) {
+    *end = EntityId::from_parts(slot, all_heads[slot].generation);
+    const std::uint64_t change = rehash_motion(all_hot[slot], *end);
+    sum += change;
+    end += change != 0 ? 1 : 0;
+  }
+  sum_ += sum;
+  moved.resize(static_cast<std::size_t>(end - moved.data()));
 }
 
 std::uint64_t EntityStore::refresh(std::span<const Slot> awake) {
-  std::vector<EntityId>& moved = moved_.empty() ? moved_ : moved_otherwise_;
-  for (const Slot slot : awake) {
-    if (refresh_motion(slot)) moved.push_back(id(slot));
-  }
+  refresh_awake(awake);
   for (const Slot slot : stale_) {
     heads[slot].stale = false;
     if (heads[slot].life == Life::free) continue;
-    if (refresh_motion(slot)) moved_otherwise_.push_back(id(slot));
+    if (const std::uint64_t change = rehash_motion(hot[slot], id(slot))) {
+      sum_ += change;
+      moved_otherwise_.push_back(id(slot));
+    }
     FieldHasher hasher;
-    visit_fields(std::as_const(heads[slot]), std::as_const(bodies[slot]), std::as_const(cold[slot]),
-                 catalog_, hasher);
+    visit_fields(std::as_const(heads[slot]), body(slot), std::as_const(cold[slot]), catalog_,
+                 hasher);
     if (const Extra* extra = cold[slot].extra.get()) {
       visit_extra(*extra, hasher);
       hasher.sum += hash_schedule(*extra);
@@ -203,7 +254,7 @@ std::uint64_t EntityStore::refresh(std::span<const Slot> awake) {
         combine(combine(spread(id(slot).value), entry(slot).kind->name.hash()), hasher.sum);
     sum_ += hash - std::exchange(cold[slot].hash, hash);
   }
-  stale_.clear();
+  clear_list(stale_);
   return sum_;
 }
 
@@ -213,12 +264,13 @@ void EntityStore::take_changes(Report& report) {
     std::erase_if(moved_, [&](EntityId entity) { return !exists(entity); });
   report.moved.swap(moved_);
   moved_.clear();
+  clear_list(moved_otherwise_);
   std::sort(changed_.begin(), changed_.end());
   for (const Slot slot : changed_) {
     heads[slot].changed = false;
     if (heads[slot].life != Life::free) report.changed.push_back(id(slot));
   }
-  changed_.clear();
+  clear_list(changed_);
 }
 
 }  // namespace sametick

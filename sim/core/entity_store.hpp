@@ -10,10 +10,9 @@
 
 #include "sim/core/catalog.hpp"
 #include "sim/core/drift.hpp"
+#include "sim/core/strips.hpp"
 
 namespace sametick {
-
-using Slot = std::uint32_t;
 
 inline constexpr Tick never{std::numeric_limits<std::int64_t>::max()};
 
@@ -31,6 +30,8 @@ enum class Life : std::uint8_t {
 /// What each phase asks of every awake entity.
 struct Head {
   std::uint32_t generation = 0;
+  /// Not state: where its body is kept. Most entities share their kind's.
+  std::uint32_t body = 0;
   KindIndex kind = 0;
   Life life = Life::free;
   bool has_body = false;
@@ -51,8 +52,8 @@ struct Head {
   bool thinks = false;
   bool steered = false;
   bool watches = false;
-  bool stale = false;
-  bool changed = false;
+  bool stale : 1 = false;
+  bool changed : 1 = false;
 
   bool alive() const { return life == Life::spawning || life == Life::live; }
 };
@@ -109,6 +110,8 @@ struct Extra {
 struct Cold {
   Fixed facing;
   TeamIndex team = 0;
+  /// `states` has room for this many pairs.
+  std::uint8_t state_pairs = 0;
   FunctionIndex thinker = 0;
   /// The thinker is due at `think_from` and then every so many ticks, so that thinking writes
   /// nothing.
@@ -118,7 +121,7 @@ struct Cold {
   EntityId owner;
   std::uint64_t hash = 0;
   /// A slot keeps the memory of both for its next entity.
-  std::vector<Value> states;
+  std::unique_ptr<Value[]> states;
   std::unique_ptr<Extra> extra;
 };
 
@@ -129,12 +132,10 @@ struct Cold {
 /// motion of awake entities needs no mark, since refresh() looks at all of it.
 class EntityStore {
  public:
-  explicit EntityStore(const Catalog& catalog)
-      : catalog_(catalog), members_(catalog.entries.size()) {}
+  explicit EntityStore(const Catalog& catalog);
 
   std::vector<Head> heads;
   std::vector<Hot> hot;
-  std::vector<Body> bodies;
   std::vector<Cold> cold;
 
   EntityId id(Slot slot) const { return EntityId::from_parts(slot, heads[slot].generation); }
@@ -144,6 +145,13 @@ class EntityStore {
   }
   bool alive(EntityId entity) const { return exists(entity) && heads[entity.slot()].alive(); }
   const KindEntry& entry(Slot slot) const { return catalog_.entries[heads[slot].kind]; }
+  /// Valid until the next set_body.
+  const KeptBody& body(Slot slot) const { return bodies_[heads[slot].body]; }
+  /// By Head::body.
+  std::span<const KeptBody> kept_bodies() const { return bodies_; }
+  std::span<const Value> states(Slot slot) const {
+    return {cold[slot].states.get(), entry(slot).state_hashes.size()};
+  }
   const Extra& extra(Slot slot) const { return cold[slot].extra ? *cold[slot].extra : no_extra_; }
   /// Marks the entity too.
   Extra& edit_extra(Slot slot);
@@ -157,6 +165,7 @@ class EntityStore {
   /// For loading, in slot order: a further slot, which is taken if a kind is given.
   void append(std::uint32_t generation, std::optional<KindIndex> kind);
 
+  void set_body(Slot slot, const Body& body);
   void set_state(Slot slot, std::size_t index, Value value);
   void mark(Slot slot);
   /// Brings the shortcuts in the entity's head up to date, and marks it.
@@ -172,13 +181,16 @@ class EntityStore {
   void occupy(Slot slot, KindIndex kind);
   void vacate(Slot slot);
   void note_change(Slot slot);
-  bool refresh_motion(Slot slot);
+  void refresh_awake(std::span<const Slot> awake);
   std::uint64_t state_hash(Slot slot, std::size_t index) const;
   std::uint64_t free_hash(Slot slot) const;
 
   const Catalog& catalog_;
   const Extra no_extra_;
   std::vector<std::vector<Slot>> members_;
+  /// Each kind's, and then those of entities that have their own.
+  std::vector<KeptBody> bodies_;
+  std::vector<std::uint32_t> free_bodies_;
   /// A heap with the lowest slot on top, so that which id comes next follows from which are free.
   std::vector<Slot> free_;
   std::uint64_t sum_ = 0;

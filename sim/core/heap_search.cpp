@@ -1,120 +1,53 @@
 // PairSearch for a world with a heap, where listing every overlap would take a time that grows with
 // the square of the heap. Each body looks only for its partners of lowest id, and stops there.
 
-#include <bit>
-
 #include "sim/core/pair_search.hpp"
 
 namespace sametick {
+
 namespace {
 
-/// Square cells, each listing the bodies that reach into it: by group, and then in id order. A
-/// group is the movable, or the immovable, bodies of one kind, so that a body can pass over at once
-/// a heap that it cannot meet.
-class CellLists {
- public:
-  /// From the top, a listing holds its cell, its group and an index into the bodies.
-  static constexpr int group_shift = EntityId::slot_bits;
-  static constexpr int cell_shift = group_shift + std::bit_width(2 * Limits::kinds - 1);
-
-  /// Cells are as small as they can be without listing the average body more than a few times.
-  explicit CellLists(std::span<const SweptBody> bodies) {
-    for (;; ++shift_) {
-      std::uint64_t listings = 0;
-      for (const SweptBody& body : bodies) {
-        const Bounds& bounds = body.bounds;
-        listings += (line(bounds.max_x) - line(bounds.min_x) + 1) *
-                    (line(bounds.max_y) - line(bounds.min_y) + 1);
-      }
-      if (listings <= 8 * bodies.size()) break;
-    }
-  }
-
-  std::uint64_t cell_at(std::int32_t x, std::int32_t y) const { return line(y) << 16 | line(x); }
-
-  template <typename Visit>
-  void for_cells(const Bounds& bounds, Visit&& visit) const {
-    for (std::uint64_t y = line(bounds.min_y); y <= line(bounds.max_y); ++y) {
-      for (std::uint64_t x = line(bounds.min_x); x <= line(bounds.max_x); ++x) visit(y << 16 | x);
-    }
-  }
-
-  Bounds bounds_of(std::uint64_t cell) const {
-    const auto edge = [&](std::uint64_t index) {
-      return static_cast<std::int32_t>(index << shift_) - origin;
-    };
-    return {edge(cell & 0xffff), edge(cell >> 16), edge((cell & 0xffff) + 1),
-            edge((cell >> 16) + 1)};
-  }
-
-  /// The bodies must be in id order.
-  void fill(std::span<const SweptBody> bodies, const EntityStore& store) {
-    listings_.clear();
-    for (std::size_t index = 0; index < bodies.size(); ++index) {
-      const Slot slot = bodies[index].slot;
-      const std::uint64_t group =
-          2U * store.heads[slot].kind + (store.bodies[slot].type == BodyType::immovable ? 1 : 0);
-      for_cells(bodies[index].bounds, [&](std::uint64_t cell) {
-        listings_.push_back(cell << cell_shift | group << group_shift | index);
-      });
-    }
-    std::sort(listings_.begin(), listings_.end());
-  }
-
-  std::span<const std::uint64_t> listings() const { return listings_; }
-  static std::size_t index_of(std::uint64_t listing) { return listing & ((1U << group_shift) - 1); }
-
-  template <typename Visit>
-  void for_groups(std::uint64_t cell, Visit&& visit) const {
-    auto first = std::lower_bound(listings_.begin(), listings_.end(), cell << cell_shift);
-    while (first != listings_.end() && *first >> cell_shift == cell) {
-      const auto end =
-          std::lower_bound(first, listings_.end(), ((*first >> group_shift) + 1) << group_shift);
-      visit(std::span(std::exchange(first, end), end));
-    }
-  }
-
- private:
-  static constexpr std::int32_t origin = Body::max_half_size.raw;
-
-  std::uint64_t line(std::int32_t raw) const {
-    return static_cast<std::uint64_t>((raw + origin) >> shift_);
-  }
-
-  int shift_ = 16;
-  std::vector<std::uint64_t> listings_;
-};
+void sort_by_slot(std::vector<SweptBody>& bodies) {
+  std::sort(bodies.begin(), bodies.end(),
+            [](const SweptBody& a, const SweptBody& b) { return a.slot < b.slot; });
+}
 
 }  // namespace
 
-void PairSearch::search_heaps(std::span<const SweptBody> awake) {
-  constexpr std::size_t cap = Limits::contacts_per_body;
-  CellLists cells(awake);
-  cells.fill(awake, store_);
-
-  std::vector<Slot> sleepers;
+void PairSearch::gather_heap_bodies(std::span<const SweptBody> awake) {
+  heap_awake_.assign(awake.begin(), awake.end());
+  sort_by_slot(heap_awake_);
+  heap_bodies_ = heap_awake_;
+  if (!places_.has_dormant()) return;
+  awake_cells_.size_for(awake);
+  awake_cells_.fill(awake, store_);
   std::uint64_t last_cell = ~std::uint64_t{0};
-  for (const std::uint64_t listing : cells.listings()) {
+  for (const std::uint64_t listing : awake_cells_.listings()) {
     const std::uint64_t cell = listing >> CellLists::cell_shift;
     if (std::exchange(last_cell, cell) == cell) continue;
-    places_.search(cells.bounds_of(last_cell), true, [&](Slot slot) { sleepers.push_back(slot); });
+    places_.search(awake_cells_.bounds_of(cell), true, [&](Slot slot) { found_.push_back(slot); });
   }
-  std::vector<Slot> distinct;
-  merge_into(distinct, sleepers);
-  std::vector<SweptBody> bodies(awake.begin(), awake.end());
-  for (const Slot slot : distinct) {
-    if (const std::optional<SweptBody> body = sleeper(slot)) bodies.push_back(*body);
+  lowest_.clear();
+  merge_into(lowest_, found_);
+  for (const Slot slot : lowest_) {
+    if (const std::optional<SweptBody> body = sleeper(slot)) heap_bodies_.push_back(*body);
   }
-  std::sort(bodies.begin(), bodies.end(),
-            [](const SweptBody& a, const SweptBody& b) { return a.slot < b.slot; });
-  CellLists all_cells(bodies);
-  CellLists awake_cells = all_cells;
-  all_cells.fill(bodies, store_);
-  awake_cells.fill(awake, store_);
+  sort_by_slot(heap_bodies_);
+}
+
+void PairSearch::search_heaps(std::span<const SweptBody> unsorted) {
+  constexpr std::size_t cap = Limits::contacts_per_body;
+  gather_heap_bodies(unsorted);
+  const std::span<const SweptBody> awake = heap_awake_;
+  const std::span<const SweptBody> bodies = heap_bodies_;
+  all_cells_.size_for(bodies);
+  all_cells_.fill(bodies, store_);
+  if (bodies.size() > awake.size()) {
+    awake_cells_.size_for(bodies);
+    awake_cells_.fill(awake, store_);
+  }
 
   pairs_.clear();
-  std::vector<Slot> lowest;
-  std::vector<Slot> found;
   for (const SweptBody& body : bodies) {
     const bool asleep = store_.heads[body.slot].asleep;
     const std::span<const SweptBody> others = asleep ? awake : bodies;
@@ -122,26 +55,26 @@ void PairSearch::search_heaps(std::span<const SweptBody> awake) {
       if (!groups_may_meet(body.slot, others[CellLists::index_of(group.front())].slot)) return;
       for (const std::uint64_t listing : group) {
         const SweptBody& other = others[CellLists::index_of(listing)];
-        if (found.size() == cap || (lowest.size() == cap && other.slot > lowest.back())) break;
+        if (found_.size() == cap || (lowest_.size() == cap && other.slot > lowest_.back())) break;
         if (other.slot != body.slot && other.bounds.overlaps(body.bounds) &&
             may_meet(body.slot, other.slot))
-          found.push_back(other.slot);
+          found_.push_back(other.slot);
       }
-      merge_into(lowest, found);
-      lowest.resize(std::min(lowest.size(), cap));
+      merge_into(lowest_, found_);
+      lowest_.resize(std::min(lowest_.size(), cap));
     };
     const auto scan = [&](std::uint64_t cell) {
-      (asleep ? awake_cells : all_cells).for_groups(cell, scan_group);
+      (asleep ? awake_cells_ : all_cells_).for_groups(cell, scan_group);
     };
     // Its own cell is the likeliest to fill the list, which then cuts the other scans short.
-    const std::uint64_t own = all_cells.cell_at((body.bounds.min_x + body.bounds.max_x) / 2,
-                                                (body.bounds.min_y + body.bounds.max_y) / 2);
-    lowest.clear();
+    const std::uint64_t own = all_cells_.cell_at((body.bounds.min_x + body.bounds.max_x) / 2,
+                                                 (body.bounds.min_y + body.bounds.max_y) / 2);
+    lowest_.clear();
     scan(own);
-    all_cells.for_cells(body.bounds, [&](std::uint64_t cell) {
+    all_cells_.for_cells(body.bounds, [&](std::uint64_t cell) {
       if (cell != own) scan(cell);
     });
-    for (const Slot partner : lowest) pairs_.push_back(pair_of(body.slot, partner));
+    for (const Slot partner : lowest_) pairs_.push_back(pair_of(body.slot, partner));
   }
 }
 

@@ -10,7 +10,6 @@ Slot Simulation::spawn(KindIndex kind_index, Vec position) {
   store.hot[slot].motion.position = position;
   store.heads[slot].fresh = true;
   store.heads[slot].has_body = kind.body.has_value();
-  store.bodies[slot] = kind.body.value_or(no_body);
   if (const FunctionIndex thinker = store.entry(slot).thinker) {
     Cold& cold = store.cold[slot];
     cold.thinker = thinker;
@@ -40,12 +39,12 @@ void Simulation::commit(bool with_sleep) {
 
   // Everything is decided before any hook runs, so what a hook asks for waits for the next commit.
   admit_joiners();
-  destroyed_now.clear();
+  clear_list(destroyed_now);
   destroyed_now.swap(dying);
   std::sort(destroyed_now.begin(), destroyed_now.end());
   if (!destroyed_now.empty())
     std::erase_if(awake, [&](Slot slot) { return store.heads[slot].life != Life::live; });
-  slept_now.clear();
+  clear_list(slept_now);
   woken_now.clear();
   if (with_sleep) {
     choose_sleepers();
@@ -73,7 +72,7 @@ void Simulation::commit(bool with_sleep) {
 }
 
 void Simulation::begin_lives() {
-  spawned_now.clear();
+  clear_list(spawned_now);
   spawned_now.swap(spawning);
   std::erase_if(spawned_now, [&](Slot slot) { return store.heads[slot].life != Life::spawning; });
   std::sort(spawned_now.begin(), spawned_now.end());

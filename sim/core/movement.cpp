@@ -176,6 +176,7 @@ Fixed steer_facing(Fixed facing, const Input& input) {
 }
 
 Vec slide(Vec position, const Body& body, Vec displacement, const TileMap& map) {
+  if (is_clear(position, body.half_size, displacement, map)) return position + displacement;
   Body dull = body;
   dull.bounce = 0;
   Motion motion{position, {}};

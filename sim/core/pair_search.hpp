@@ -4,26 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "sim/core/cell_lists.hpp"
 #include "sim/core/entity_store.hpp"
 #include "sim/core/loose_grid.hpp"
-#include "sim/core/sorting.hpp"
+#include "sim/core/strips.hpp"
 
 namespace sametick {
-
-/// Two slots, the lower in the upper half, so that pairs sort in id order.
-using SlotPair = std::uint64_t;
-
-constexpr SlotPair pair_of(Slot a, Slot b) {
-  return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
-}
-constexpr Slot lower_of(SlotPair pair) { return static_cast<Slot>(pair >> 32); }
-constexpr Slot higher_of(SlotPair pair) { return static_cast<Slot>(pair); }
-
-/// A collidable body, and all that it has covered in this tick.
-struct SweptBody {
-  Bounds bounds;
-  Slot slot;
-};
 
 /// Finds the pairs of bodies that may have touched in this tick.
 ///
@@ -32,7 +18,8 @@ struct SweptBody {
 /// both have Limits::contacts_per_body such partners of lower id than the other; in id order.
 class PairSearch {
  public:
-  PairSearch(const EntityStore& store, const LooseGrid& places) : store_(store), places_(places) {}
+  PairSearch(const EntityStore& store, const LooseGrid& places, bool portable)
+      : store_(store), places_(places), strips_(portable) {}
 
   std::span<const SlotPair> find(std::span<const SweptBody> awake, const TileMap& map);
 
@@ -41,25 +28,47 @@ class PairSearch {
   bool groups_may_meet(Slot a, Slot b) const;
   bool may_meet(Slot a, Slot b) const;
   std::optional<SweptBody> sleeper(Slot slot) const;
-  /// Counts an overlap. Returns false once there are so many that the world must hold a heap.
-  bool note_overlap(Slot a, Slot b);
 
-  void sort_into_strips(std::span<const SweptBody> awake, const TileMap& map);
-  bool sweep_strips(std::span<const SweptBody> awake);
-  bool find_sleepers(std::span<const SweptBody> awake);
-  void search_heaps(std::span<const SweptBody> awake);
+  /// Returns false once there are so many pairs that the world must hold a heap.
+  bool find_sleepers(std::span<const SweptBody> awake, std::size_t most_pairs);
+  void keep_those_that_may_meet();
+  void search_heaps(std::span<const SweptBody> unsorted);
+  void gather_heap_bodies(std::span<const SweptBody> awake);
   void sort_and_cap();
 
   const EntityStore& store_;
   const LooseGrid& places_;
+  Strips strips_;
   DigitSorter sorter_;
   std::vector<SlotPair> pairs_;
-  std::size_t overlaps_left_ = 0;
-  /// For each strip that a body reaches into: the strip, the body's left column, and its index.
-  std::vector<std::uint64_t> entries_;
-  /// The bounds of each entry in eighths of a tile, rounded down: left, top, right, bottom.
-  std::array<std::vector<std::int16_t>, 4> coarse_;
   std::vector<std::uint8_t> partner_counts_;
+
+  // For heaps.
+  /// In id order: the awake bodies, and those with the sleepers near them.
+  std::vector<SweptBody> heap_awake_;
+  std::vector<SweptBody> heap_bodies_;
+  CellLists all_cells_;
+  CellLists awake_cells_;
+  std::vector<Slot> lowest_;
+  std::vector<Slot> found_;
 };
+
+inline bool PairSearch::groups_may_meet(Slot a, Slot b) const {
+  const KindEntry& kind_a = store_.entry(a);
+  const KindEntry& kind_b = store_.entry(b);
+  return all_of_bits((kind_a.layer_bit & kind_b.mask) != 0, (kind_b.layer_bit & kind_a.mask) != 0,
+                     any_of_bits(store_.body(a).type != BodyType::immovable,
+                                 store_.body(b).type != BodyType::immovable)) != 0;
+}
+
+inline bool PairSearch::may_meet(Slot a, Slot b) const {
+  if (!groups_may_meet(a, b)) return false;
+  const auto ignores = [&](Slot projectile, Slot other) {
+    if (!store_.body(projectile).ignores_owner) return false;
+    const EntityId owner = store_.cold[projectile].owner;
+    return owner && (owner == store_.id(other) || owner == store_.extra(other).partner);
+  };
+  return !ignores(a, b) && !ignores(b, a);
+}
 
 }  // namespace sametick

@@ -9,42 +9,74 @@ void Simulation::locate(Slot slot) {
   const Head& head = store.heads[slot];
   if (head.kind <= seat_kind) return;
   const Vec position = store.hot[slot].motion.position;
-  const Vec half_size = store.bodies[slot].half_size;
+  const Vec half_size = store.body(slot).half_size;
   places.place(slot, position, std::max(half_size.x, half_size.y), head.asleep && head.has_body);
   if (head.watches) watchers.place(slot, position, store.extra(slot).waking_radius);
 }
 
 void Simulation::move() {
   admit_joiners();
-  journeys.resize(store.heads.size());
-  swept.resize(awake.size());
   wall_hits.clear();
-  std::size_t count = 0;
+  room_for(journeys, store.heads.size());
+  room_for(swept, awake.size());
+  for (const Slot slot : drift()) move_with_care(slot);
+}
+
+std::span<const Slot> Simulation::drift() {
+  // In locals, so that no write can be taken to change them.
+  const Head* const heads = store.heads.data();
+  Hot* const hot = store.hot.data();
+  const KeptBody* const bodies = store.kept_bodies().data();
+  Journey* const all_journeys = journeys.data();
+  SweptBody* next_swept = swept.data();
+  Slot* next_left = room_for(left_to_move, awake.size());
   const TickRate rate = catalog->rate;
   for (const Slot slot : awake) {
-    Head& head = store.heads[slot];
-    Motion& motion = store.hot[slot].motion;
-    const Body& body = store.bodies[slot];
-    const Vec start = motion.position;
-    const bool fresh = head.fresh;
-    if (fresh) {
-      head.fresh = false;
-      store.mark(slot);
+    const Head& head = heads[slot];
+    const KeptBody& body = bodies[head.body];
+    const Vec start = hot[slot].motion.position;
+    const Vec step = rate.per_tick(hot[slot].motion.velocity);
+    Vec end;
+    end.x.raw = start.x.raw + step.x.raw;
+    end.y.raw = start.y.raw + step.y.raw;
+    if (head.fresh || head.steered || !head.active || head.life != Life::live ||
+        longer_side(step) > body.longest_drift || LooseGrid::changes_cell(start, end) ||
+        !map.in_the_open(Cell::at(start))) [[unlikely]] {
+      *next_left++ = slot;
+      continue;
     }
-    if (!head.active || head.life != Life::live) continue;
-
-    if (head.steered || !drift(motion, body, map, rate)) {
-      const std::optional<WallHit> hit =
-          sametick::move(motion, body, store.extra(slot).steering, map, rate);
-      if (hit) wall_hits.emplace_back(slot, *hit);
-    }
-    if (LooseGrid::changes_cell(start, motion.position)) locate(slot);
-    const Bounds bounds = Bounds::swept(start, motion.position, body.half_size);
-    journeys[slot] = {
-        .start = start, .fast = is_fast(motion.position - start, body.half_size), .fresh = fresh};
-    if (head.has_body && head.collidable) swept[count++] = {bounds, slot};
+    hot[slot].motion.position = end;
+    all_journeys[slot] = {.start = start, .fast = is_fast(step, body.half_size)};
+    if (head.has_body && head.collidable)
+      *next_swept++ = {Bounds::swept(start, end, body.half_size), slot};
   }
-  swept.resize(count);
+  swept_count = static_cast<std::size_t>(next_swept - swept.data());
+  return {left_to_move.data(), next_left};
+}
+
+void Simulation::move_with_care(Slot slot) {
+  Head& head = store.heads[slot];
+  const bool fresh = std::exchange(head.fresh, false);
+  if (fresh) store.mark(slot);
+  if (!head.active || head.life != Life::live) return;
+
+  Motion& motion = store.hot[slot].motion;
+  const KeptBody& body = store.body(slot);
+  const Vec start = motion.position;
+  const Vec step = catalog->rate.per_tick(motion.velocity);
+  if (!head.steered && longer_side(step) <= body.longest_drift &&
+      map.in_the_open(Cell::at(start))) {
+    motion.position += step;
+  } else if (const std::optional<WallHit> hit = sametick::move(
+                 motion, body, head.steered ? store.extra(slot).steering : Steering{}, map,
+                 catalog->rate)) {
+    wall_hits.emplace_back(slot, *hit);
+  }
+  if (LooseGrid::changes_cell(start, motion.position)) locate(slot);
+  journeys[slot] = {
+      .start = start, .fast = is_fast(motion.position - start, body.half_size), .fresh = fresh};
+  if (head.has_body && head.collidable)
+    swept[swept_count++] = {Bounds::swept(start, motion.position, body.half_size), slot};
 }
 
 void Simulation::touch() {
@@ -56,7 +88,7 @@ void Simulation::touch() {
 }
 
 void Simulation::find_contacts() {
-  const std::span<const SlotPair> pairs = pair_search.find(swept, map);
+  const std::span<const SlotPair> pairs = pair_search.find({swept.data(), swept_count}, map);
   if (places.has_dormant()) {
     for (const SlotPair pair : pairs) {
       for (const Slot slot : {lower_of(pair), higher_of(pair)}) {

@@ -33,18 +33,19 @@ std::int64_t circle_entry(Vec from, Vec way, std::int64_t distance, Fixed radius
 
 }  // namespace
 
-Penetration RoundedBox::penetration(Vec point, std::uint64_t tie) const {
-  if (point == Vec{} && half_size == Vec{}) {
-    return {direction(Fixed::from_raw(static_cast<std::int64_t>(mix(tie) % Fixed::scale))), radius};
-  }
-  const Vec sign{point.x < 0 ? -1 : 1, point.y < 0 ? -1 : 1};
+Vec RoundedBox::way_out(Vec point, std::uint64_t tie) const {
+  if (point == Vec{} && half_size == Vec{})
+    return direction(Fixed::from_raw(static_cast<std::int64_t>(mix(tie) % Fixed::scale)));
   const Vec out{abs(point.x) - half_size.x, abs(point.y) - half_size.y};
-  if (out.x > 0 && out.y > 0) {
-    const Vec normal = normalized(out);
-    return {{normal.x * sign.x, normal.y * sign.y}, radius - length(out)};
-  }
-  return out.x >= out.y ? Penetration{{sign.x, 0}, radius - out.x}
-                        : Penetration{{0, sign.y}, radius - out.y};
+  Vec normal = out.x > 0 && out.y > 0 ? normalized(out) : out.x >= out.y ? Vec{1, 0} : Vec{0, 1};
+  normal.x.raw *= point.x.raw >> 31 | 1;
+  normal.y.raw *= point.y.raw >> 31 | 1;
+  return normal;
+}
+
+Fixed RoundedBox::depth_of(Vec point) const {
+  const Vec out{abs(point.x) - half_size.x, abs(point.y) - half_size.y};
+  return radius - (out.x > 0 && out.y > 0 ? length(out) : std::max(out.x, out.y));
 }
 
 std::optional<Vec> RoundedBox::side_flush_with(Vec point, Fixed margin) const {

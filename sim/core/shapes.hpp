@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 
 #include <sametick/sim/movement.hpp>
@@ -19,6 +20,17 @@ inline Vec along(Vec from, Vec to, Moment moment) {
                            Fixed::divide((std::int64_t{end.raw} - start.raw) * moment, whole_way));
   };
   return {part(from.x, to.x), part(from.y, to.y)};
+}
+
+// These two take every argument, and so make no branch. They give 0 or 1.
+constexpr unsigned all_of_bits(auto... truths) { return (static_cast<unsigned>(truths) & ...); }
+constexpr unsigned any_of_bits(auto... truths) { return (static_cast<unsigned>(truths) | ...); }
+
+/// From one point of the map to another, which cannot overflow.
+inline Vec between(Vec from, Vec to) {
+  to.x.raw -= from.x.raw;
+  to.y.raw -= from.y.raw;
+  return to;
 }
 
 /// An axis-aligned box in raw fixed-point units, which leaves out its edges.
@@ -40,14 +52,9 @@ struct Bounds {
             std::max(from.y.raw, to.y.raw) + half_size.y.raw};
   }
   bool overlaps(const Bounds& other) const {
-    return min_x < other.max_x && other.min_x < max_x && min_y < other.max_y && other.min_y < max_y;
+    return all_of_bits(min_x < other.max_x, other.min_x < max_x, min_y < other.max_y,
+                       other.min_y < max_y) != 0;
   }
-};
-
-struct Penetration {
-  /// A unit vector: the shortest way out.
-  Vec normal;
-  Fixed depth;
 };
 
 /// A box with rounded corners, about the origin. A circle is one and so is a box; and the offsets
@@ -60,8 +67,12 @@ struct RoundedBox {
     return body.shape == Shape::circle ? RoundedBox{{}, body.half_size.x}
                                        : RoundedBox{body.half_size, {}};
   }
-  friend RoundedBox operator+(const RoundedBox& a, const RoundedBox& b) {
-    return {a.half_size + b.half_size, a.radius + b.radius};
+  /// Sizes are too small to overflow.
+  friend RoundedBox operator+(RoundedBox a, const RoundedBox& b) {
+    a.half_size.x.raw += b.half_size.x.raw;
+    a.half_size.y.raw += b.half_size.y.raw;
+    a.radius.raw += b.radius.raw;
+    return a;
   }
 
   /// Smaller all round, by at most its radius if it has one, and otherwise its half size.
@@ -72,15 +83,17 @@ struct RoundedBox {
 
   /// Its edge is outside.
   bool contains(Vec point) const {
-    const std::int64_t x = std::int64_t{abs(point.x).raw} - half_size.x.raw;
-    const std::int64_t y = std::int64_t{abs(point.y).raw} - half_size.y.raw;
+    const std::int64_t x = std::abs(std::int64_t{point.x.raw}) - half_size.x.raw;
+    const std::int64_t y = std::abs(std::int64_t{point.y.raw}) - half_size.y.raw;
     const std::int64_t out_x = std::max<std::int64_t>(x, 0);
     const std::int64_t out_y = std::max<std::int64_t>(y, 0);
-    return (x < 0 && y < 0) ||
-           out_x * out_x + out_y * out_y < std::int64_t{radius.raw} * radius.raw;
+    return any_of_bits((x & y) < 0,
+                       out_x * out_x + out_y * out_y < std::int64_t{radius.raw} * radius.raw) != 0;
   }
-  /// The depth is negative outside. At the very middle, `tie` picks the way out.
-  Penetration penetration(Vec point, std::uint64_t tie) const;
+  /// Negative outside.
+  Fixed depth_of(Vec point) const;
+  /// A unit vector along the shortest way. At the very middle, `tie` picks one.
+  Vec way_out(Vec point, std::uint64_t tie) const;
   /// The normal of a flat side that a point is level with, and at most `margin` past. The point may
   /// lie beyond either end of that side.
   std::optional<Vec> side_flush_with(Vec point, Fixed margin) const;

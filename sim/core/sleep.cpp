@@ -43,6 +43,7 @@ void Simulation::resume_thinker(Slot slot) {
 void Simulation::admit_joiners() {
   std::erase_if(joining, [&](Slot slot) { return store.heads[slot].life != Life::live; });
   merge_into(awake, joining);
+  clear_list(joining);
 }
 
 bool Simulation::can_sleep(Slot slot) const {

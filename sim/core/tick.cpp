@@ -59,15 +59,18 @@ void Simulation::write_report() {
   motion_unhashed = true;
   gathering.tick = tick;
   gathering.checksum = last_checksum = refresh_checksum();
-  store.take_changes(gathering);
   for (std::vector<EntityId>* ids : {&gathering.spawned, &gathering.removed}) {
     if (!std::is_sorted(ids->begin(), ids->end())) std::sort(ids->begin(), ids->end());
   }
 
   std::swap(report, gathering);
-  for (std::vector<EntityId>* ids :
-       {&gathering.spawned, &gathering.moved, &gathering.changed, &gathering.removed})
-    ids->clear();
+  // These two are made in one go, so the last report's lists serve again.
+  report.moved.swap(gathering.moved);
+  report.changed.swap(gathering.changed);
+  clear_list(report.changed);
+  store.take_changes(report);
+  clear_list(gathering.spawned);
+  clear_list(gathering.removed);
   gathering.changed_tiles.clear();
   gathering.new_map = false;
   gathering.events.clear();

@@ -116,7 +116,7 @@ void World::set(EntityId id, const Name& state, Value value) {
 }
 
 std::span<const Value> World::states(EntityId id) const {
-  return simulation_->store.cold[simulation_->slot_of(id)].states;
+  return simulation_->store.states(simulation_->slot_of(id));
 }
 
 void World::set_thinker(EntityId id, const Thinker& thinker) {

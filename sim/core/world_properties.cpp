@@ -58,7 +58,7 @@ void World::set_velocity(EntityId id, Vec velocity) {
 }
 
 void World::push(EntityId id, Vec impulse) {
-  const Body& body = simulation_->store.bodies[simulation_->slot_on_map(id)];
+  const Body& body = simulation_->store.body(simulation_->slot_on_map(id));
   if (body.type != BodyType::immovable)
     set_velocity(id, clamp_length(velocity(id) + impulse / body.mass, max_speed));
 }
@@ -88,7 +88,7 @@ void World::set_facing(EntityId id, Fixed turns) {
 
 std::optional<Body> World::body(EntityId id) const {
   const Slot slot = simulation_->slot_of(id);
-  return simulation_->store.heads[slot].has_body ? std::optional(simulation_->store.bodies[slot])
+  return simulation_->store.heads[slot].has_body ? std::optional(simulation_->store.body(slot))
                                                  : std::nullopt;
 }
 
@@ -97,8 +97,9 @@ void World::set_body(EntityId id, const std::optional<Body>& body) {
   if (body) validate(*body);
   EntityStore& store = simulation_->store;
   const Body next = body.value_or(no_body);
-  const Body last = std::exchange(store.bodies[slot], next);
+  const Body last = static_cast<const Body&>(store.body(slot));
   if (next == last) return;
+  store.set_body(slot, next);
   store.heads[slot].has_body = body.has_value();
   store.mark(slot);
   if (next.half_size != last.half_size || next.shape != last.shape || next.type != last.type)

@@ -89,7 +89,7 @@ std::vector<EntityId> in_region(Simulation& simulation, Vec middle, const Rounde
         // With no body, an entity is the speck that begins at its position, and so lies in one
         // cell.
         const RoundedBox shape =
-            store.heads[slot].has_body ? RoundedBox::of(store.bodies[slot]) : RoundedBox{speck, {}};
+            store.heads[slot].has_body ? RoundedBox::of(store.body(slot)) : RoundedBox{speck, {}};
         const Vec position =
             store.hot[slot].motion.position + (store.heads[slot].has_body ? Vec{} : speck);
         if ((region + shape).contains(position - middle) && candidates.in_sight(slot))
@@ -188,7 +188,7 @@ std::optional<RayHit> World::cast_ray(Vec from, Vec to, const Filter& filter) co
     candidates.search(Bounds::swept(along(from, end, moment(piece)),
                                     along(from, end, moment(piece + 1)), {0.01_fx, 0.01_fx}),
                       [&](Slot slot) {
-                        const Body& body = store.bodies[slot];
+                        const Body& body = store.body(slot);
                         if (!store.heads[slot].has_body || !store.heads[slot].collidable ||
                             (body.type == BodyType::trigger && filter.kind.empty()))
                           return;

@@ -100,8 +100,7 @@ SavedEntity save_entity(const Simulation& simulation, Slot slot) {
   SavedEntity saved{store.id(slot), entry.kind->name};
   FieldWriter writer{saved.fields};
   visit_motion(store.hot[slot], writer);
-  visit_fields(store.heads[slot], store.bodies[slot], store.cold[slot], *simulation.catalog,
-               writer);
+  visit_fields(store.heads[slot], store.body(slot), store.cold[slot], *simulation.catalog, writer);
   visit_extra(extra, writer);
   if (extra.look) visit_look(*extra.look, writer);
   for (const Timer& timer : extra.timers) {
@@ -168,7 +167,7 @@ void check_entity(const Simulation& simulation, Slot slot) {
       (head.has_body || extra.look || extra.waking_radius != 0 || hot.motion != Motion{} ||
        extra.steering.force != Vec{} || extra.steering.controller != Controller{}))
     fail("it cannot be on the map");
-  if (head.has_body) validate(store.bodies[slot]);
+  if (head.has_body) validate(store.body(slot));
   simulation.require_on_map(hot.motion.position);
   if (!within(hot.motion.velocity, max_speed) || !within(hot.shove, 2 * TileMap::max_side))
     fail("its motion is out of range");
@@ -213,8 +212,9 @@ void load_entity(Simulation& simulation, const SavedEntity& saved) try {
                simulation.catalog->kind(saved.kind));
   FieldReader reader(saved.fields);
   visit_motion(store.hot[slot], reader);
-  visit_fields(store.heads[slot], store.bodies[slot], store.cold[slot], *simulation.catalog,
-               reader);
+  Body body = no_body;
+  visit_fields(store.heads[slot], body, store.cold[slot], *simulation.catalog, reader);
+  store.set_body(slot, body);
   const Kind& kind = *store.entry(slot).kind;
   for (std::size_t i = 0; i < kind.states.size(); ++i) {
     if (const Value* value = reader.take(kind.states[i].name.view()))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <ranges>
 
 #include "sim/replay/wording.hpp"
 #include "sim/text/message.hpp"
@@ -88,9 +89,9 @@ std::vector<Happening> RecentTicks::happenings(const RecentTicks* expected) cons
 
   std::map<std::pair<Happening::Sort, Side>, std::size_t> counts;
   std::multimap<Tick, Happening> told;
-  for (auto happening = list.rbegin(); happening != list.rend(); ++happening) {
-    if (++counts[{happening->sort, happening->side}] <= told_of_each_sort)
-      told.emplace_hint(told.lower_bound(happening->tick), happening->tick, *happening);
+  for (const Happening& happening : std::views::reverse(list)) {
+    if (++counts[{happening.sort, happening.side}] <= told_of_each_sort)
+      told.emplace_hint(told.lower_bound(happening.tick), happening.tick, happening);
   }
   list.clear();
   for (auto& entry : told) list.push_back(std::move(entry.second));

@@ -46,10 +46,10 @@ class Players {
     hands_ = driver_.every(client::Duration(1s) / netplay_tick_rate, [this, buttons] {
       for (std::size_t index = 0; index < clients_.size(); ++index) {
         Fixed& heading = headings_[index];
-        if (dice_() % netplay_tick_rate == 0) heading = Fixed::from_raw(dice_() % Fixed::scale);
+        if (dice_() % netplay_tick_rate == 0) heading = draw_steps(Fixed::scale);
         Input input{.buttons = buttons};
         input.set_move(direction(heading));
-        input.set_aim(direction(heading + Fixed::from_raw(dice_() % 512)));
+        input.set_aim(direction(heading + draw_steps(512)));
         clients_[index]->set_input(input);
       }
     });
@@ -71,6 +71,10 @@ class Players {
   OnSnapshot on_snapshot;
 
  private:
+  Fixed draw_steps(std::int64_t below) {
+    return Fixed::from_raw(static_cast<std::int64_t>(dice_()) % below);
+  }
+
   bool all_play() const {
     return std::all_of(clients_.begin(), clients_.end(), [](const client::Client* one) {
       return one->status().state == client::State::playing;

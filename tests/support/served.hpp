@@ -10,7 +10,7 @@ using Words = std::vector<std::string>;
 class Served {
  public:
   /// Throws its complaint if it does not start.
-  explicit Served(std::filesystem::path data, const Words& flags = {},
+  explicit Served(std::filesystem::path folder, const Words& flags = {},
                   Surroundings surroundings = {});
 
   /// Of the line that it printed when it was ready.

@@ -38,6 +38,7 @@ std::vector<Traffic> hidden_role_traffic(std::size_t impostor) {
   rig.run_for(1s);
 
   std::vector<Traffic> traffic;
+  traffic.reserve(rig.peers.size());
   for (Rig::Peer& peer : rig.peers) traffic.push_back(peer.tap->heard);
   EXPECT_EQ(rig.peers[3].tap->replica.menus().size(), 1U);
   EXPECT_EQ(rig.peers[3].tap->replica.hud().at(0).text, "You are crew");

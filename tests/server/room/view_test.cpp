@@ -206,9 +206,8 @@ TEST(View, PastTheLimitOfAViewEntitiesWaitForAPlaceAndTheOwnEntityHasOne) {
   Rig rig;
   Rig::Peer& ada = rig.join({});
   const int limit = static_cast<int>(replication::max_view_entities);
-  std::vector<EntityId> rocks;
-  for (int index = 0; index < limit + 100; ++index)
-    rocks.push_back(rig.world().spawn("rock", {5, 6}));
+  std::vector<EntityId> rocks(replication::max_view_entities + 100);
+  for (EntityId& rock : rocks) rock = rig.world().spawn("rock", {5, 6});
   rig.run_for(5s);
   EXPECT_NEAR(static_cast<double>(ada->snapshot().entities.size()), limit, 70);
   const EntityId walker = rig.world().spawn("walker", {5, 8});

@@ -64,7 +64,7 @@ std::string walled_square(int side) {
 }  // namespace
 
 MatchHost Yard::host() const {
-  const auto map = std::make_shared<const Map>(
+  auto map = std::make_shared<const Map>(
       parse_text_map(walled_square(side), {.name = "yard", .file = "yard.txt"}));
   return {.maps = [map](const std::string& /*name*/) { return map; },
           .functions = {{"think", think ? think : [](World& /*world*/, const Call& /*call*/) {}}}};

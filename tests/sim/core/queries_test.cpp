@@ -178,9 +178,9 @@ TEST(Geometry, RoundedBoxesAgreeWithFloatingPoint) {
     const Vec from = dice.vector(4);
     const Vec to = dice.vector(4);
     ASSERT_EQ(box.contains(from), signed_distance(box, from) < 0);
-    const Penetration out = box.penetration(from, 0);
-    ASSERT_NEAR(out.depth.to_double(), -signed_distance(box, from), tolerance);
-    ASSERT_NEAR(signed_distance(box, from + out.normal * out.depth), 0, tolerance);
+    const Fixed depth = box.depth_of(from);
+    ASSERT_NEAR(depth.to_double(), -signed_distance(box, from), tolerance);
+    ASSERT_NEAR(signed_distance(box, from + box.way_out(from, 0) * depth), 0, tolerance);
     const std::optional<Moment> entry = box.first_entry(from, to);
     const Vec end = along(from, to, entry.value_or(whole_way));
     if (entry == 0) continue;

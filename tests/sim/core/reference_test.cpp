@@ -28,6 +28,18 @@ TEST(Reference, TheEngineAgreesWithItInLargeWorlds) {
               "");
 }
 
+TEST(Instructions, ThePortableOnesGiveTheSameChecksumsAsThisProcessorsBest) {
+  for (const int heap : {0, 90}) {
+    const Scenario scenario{
+        .seed = first_seed(), .side = 90, .population = 700, .heap = heap, .everything = true};
+    Rules rules = scenario.rules();
+    rules.portable = true;
+    World portable = scenario.start(rules);
+    World best = scenario.start();
+    for (int tick = 0; tick < 60; ++tick) ASSERT_EQ(scenario.step(portable), scenario.step(best));
+  }
+}
+
 TEST(Reference, TheEngineAgreesWithItInHeaps) {
   for (const int heap : {90, 400}) {
     for (std::uint64_t seed = first_seed(); seed < first_seed() + 2; ++seed) {

@@ -95,6 +95,7 @@ TEST(RecordingFormat, AnyCommandsInAnyOrderReadBackAsTheyWere) {
 
 TEST(RecordingFormat, AnAimThatTurnsSmoothlyTakesLessThanAByteAndAnyAimReadsBack) {
   std::vector<std::uint16_t> aims;
+  aims.reserve(aims.size() + 2000);
   for (int i = 0; i < 2000; ++i) aims.push_back(static_cast<std::uint16_t>(1 - 60 * i));
   BitWriter out;
   AimCode writer;

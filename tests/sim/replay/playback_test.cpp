@@ -82,7 +82,8 @@ TEST(Playback, OnAnotherGameASeekTakesNoKeyframe) {
 TEST(Playback, NewerRulesAndMissingFunctionsAreRefusedByName) {
   const auto refuses = [](const auto& change, const char* words) {
     std::vector<Record> records;
-    const Recorder recorder(duel_match(), [&](Record record) { records.push_back(record); });
+    const Recorder recorder(duel_match(),
+                            [&](Record record) { records.push_back(std::move(record)); });
     change(std::get<Header>(records[0]));
     EXPECT_THAT([&] { const Playback playback(Recording(memory_source(encoded(records)))); },
                 ::testing::ThrowsMessage<Error>(HasSubstr(words)));

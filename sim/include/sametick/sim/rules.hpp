@@ -150,6 +150,8 @@ struct Rules {
   /// How far a player sees, until World::set_sight says otherwise.
   Fixed sight = 32;
   Limits limits;
+  /// Keeps to the instructions that every processor has. The results are the same, only slower.
+  bool portable = false;
 };
 
 }  // namespace sametick

@@ -51,7 +51,8 @@ class TileMap {
   int height() const { return height_; }
   std::span<const TileIndex> cells() const { return cells_; }
   bool contains(Cell cell) const {
-    return cell.x >= 0 && cell.y >= 0 && cell.x < width_ && cell.y < height_;
+    return static_cast<unsigned>(cell.x) < static_cast<unsigned>(width_) &&
+           static_cast<unsigned>(cell.y) < static_cast<unsigned>(height_);
   }
   /// The nearest point that lies on the map.
   Vec clamp(Vec point) const;

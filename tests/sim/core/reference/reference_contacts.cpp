@@ -52,6 +52,15 @@ void exchange_momentum(Entity& a, Entity& b, Vec normal) {
   b.motion.velocity = clamp_length(b.motion.velocity + normal * (change * (1 - share)), max_speed);
 }
 
+struct Penetration {
+  Vec normal;
+  Fixed depth;
+};
+
+Penetration penetration(const RoundedBox& region, Vec point, std::uint64_t tie) {
+  return {region.way_out(point, tie), region.depth_of(point)};
+}
+
 }  // namespace
 
 std::vector<Reference::Pair> Reference::nearby_pairs() {
@@ -98,9 +107,8 @@ std::vector<Reference::Touch> Reference::touches_among(const std::vector<Pair>& 
     touch.point_b = along(b->start, b->motion.position, touch.moment);
     touch.begins = a->was_new || b->was_new || !region.contains(from - b->shove + a->shove);
     touch.solid = a->body->type != BodyType::trigger && b->body->type != BodyType::trigger;
-    touch.normal =
-        region.side_flush_with(from, allowed_overlap)
-            .value_or(region.penetration(touch.point_b - touch.point_a, tie_of(*a, *b)).normal);
+    touch.normal = region.side_flush_with(from, allowed_overlap)
+                       .value_or(region.way_out(touch.point_b - touch.point_a, tie_of(*a, *b)));
     touches.push_back(touch);
   }
   return touches;
@@ -138,7 +146,7 @@ std::vector<Reference::Touch> Reference::find_touches() {
 void Reference::hold_back(const Touch& touch) {
   const Entity& a = *touch.a;
   const Entity& b = *touch.b;
-  const Penetration before = overlap_region(a, b).penetration(b.start - a.start, tie_of(a, b));
+  const Penetration before = penetration(overlap_region(a, b), b.start - a.start, tie_of(a, b));
   const Fixed jam = std::clamp((before.depth - allowed_overlap) * 16 / (thinnest(a) + thinnest(b)),
                                Fixed(0), Fixed(1)) *
                     (1 - std::max(a.body->bounce, b.body->bounce));
@@ -156,7 +164,7 @@ void Reference::part(const Touch& touch, bool gently) {
   const RoundedBox region = overlap_region(*touch.a, *touch.b);
   const Vec offset = touch.b->motion.position - touch.a->motion.position;
   if (!region.inset(allowed_overlap).contains(offset)) return;
-  Penetration out = region.penetration(offset, tie_of(*touch.a, *touch.b));
+  Penetration out = penetration(region, offset, tie_of(*touch.a, *touch.b));
   if (region.half_size != Vec{} && (touch.normal.x == 0 || touch.normal.y == 0))
     out = {touch.normal, region.depth_past(touch.normal, offset)};
   const bool whole = touch.begins || is_immovable(*touch.a) || is_immovable(*touch.b);

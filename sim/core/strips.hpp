@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/core/shapes.hpp"
+#include "sim/core/sorting.hpp"
+
+namespace sametick {
+
+using Slot = std::uint32_t;
+
+/// Two slots, the lower in the upper half, so that pairs sort in id order.
+using SlotPair = std::uint64_t;
+
+constexpr SlotPair pair_of(Slot a, Slot b) {
+  return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+}
+constexpr Slot lower_of(SlotPair pair) { return static_cast<Slot>(pair >> 32); }
+constexpr Slot higher_of(SlotPair pair) { return static_cast<Slot>(pair); }
+
+/// A collidable body, and all that it has covered in this tick.
+struct SweptBody {
+  Bounds bounds;
+  Slot slot;
+};
+
+/// Finds the bodies whose bounds overlap.
+///
+/// They are sorted into horizontal strips and, within each, from left to right. A body then need
+/// only be compared with the few that follow it, which is done sixteen at a time. This costs the
+/// same on any size of map, and suits bodies of any size or speed.
+class Strips {
+ public:
+  /// With `portable`, it uses no instruction that some processors lack.
+  explicit Strips(bool portable);
+
+  /// Adds each pair once, in no order. Gives up, and returns false, past about `most_pairs`.
+  bool find_overlaps(std::span<const SweptBody> bodies, const TileMap& map, std::size_t most_pairs,
+                     std::vector<SlotPair>& pairs);
+
+  /// Of an entry with those of up to sixteen from `first` on, one bit for each that it may overlap.
+  struct Hits {
+    std::uint32_t entry;
+    std::uint32_t first;
+    std::uint32_t lanes;
+  };
+
+  /// The sorted entries, with their bounds in eighths of a tile, rounded down.
+  struct Columns {
+    std::size_t count;
+    const std::uint64_t* entries;
+    const std::int16_t* left;
+    const std::int16_t* top;
+    const std::int16_t* right;
+    const std::int16_t* bottom;
+  };
+
+ private:
+  std::size_t list_entries(std::span<const SweptBody> bodies);
+  Columns sort(std::span<const SweptBody> bodies, const TileMap& map);
+  void confirm(std::span<const Hits> hits, std::span<const SweptBody> bodies,
+               std::vector<SlotPair>& pairs);
+
+  /// Goes through entries from `next` on until it has a batch of hits, and returns their number.
+  std::size_t (*sweep_)(const Columns& columns, std::size_t& next, Hits* hits);
+  DigitSorter sorter_;
+  /// One for each strip that a body reaches into.
+  std::vector<std::uint64_t> entries_;
+  std::array<std::vector<std::int16_t>, 4> coarse_;
+  std::vector<Hits> hits_;
+  std::vector<std::uint64_t> candidates_;
+};
+
+}  // namespace sametick
