@@ -46,5 +46,6 @@ add_subdirectory(client_cli/connection)
 add_subdirectory(client_cli/terminal)
 add_subdirectory(client_cli/play)
 add_subdirectory(e2e)
+add_subdirectory(released)
 
 add_subdirectory(fuzz)

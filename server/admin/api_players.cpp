@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "server/admin/routes.hpp"
 #include "server/hall/denial.hpp"
 #include "sim/text/message.hpp"
@@ -41,7 +43,7 @@ Json player_json(const Present& present) {
           {"address", if_connected(occupant.address.value_or(net::Address{}).text())},
           {"round_trip_ms",
            if_connected(occupant.connection.round_trip / std::chrono::milliseconds(1))},
-          {"loss", if_connected(occupant.connection.loss)}};
+          {"loss", if_connected(std::round(occupant.connection.loss * 1000) / 1000)}};
 }
 
 /// Where the one person is whom the field `player` means, by id or else by name. Empty for nobody.

@@ -7,6 +7,7 @@
 #include <sametick/sim/rules.hpp>
 
 #include "sim/core/hashing.hpp"
+#include "sim/core/instructions.hpp"
 
 namespace sametick {
 
@@ -64,6 +65,7 @@ class Catalog {
 
   Rules rules;
   TickRate rate;
+  Instructions instructions = rules.portable ? Instructions::portable : best_instructions();
   std::vector<KindEntry> entries;
   std::vector<const Kind*> kinds;
   std::vector<const Function*> functions;

@@ -5,6 +5,8 @@
 
 #include <sametick/sim/movement.hpp>
 
+#include "sim/core/shapes.hpp"
+
 namespace sametick {
 
 /// What moves an entity that has no body.
@@ -32,10 +34,14 @@ struct KeptBody : Body {
         // Seven tenths along each axis is within the whole.
         longest_drift(drag != 0 ? -1
                                 : std::min(Fixed::scale - longer_side(half_size),
-                                           rate.per_tick(top_speed * 0.7_fx).raw - 1)) {}
+                                           rate.per_tick(top_speed * 0.7_fx).raw - 1)),
+        longest_slow_step(std::min(half_size.x.raw, half_size.y.raw) / 2),
+        bounds(Bounds::around({}, half_size)) {}
 
   /// Unsteered and in the open, a step of at most this along each axis is all that move() would do.
   std::int32_t longest_drift;
+  std::int32_t longest_slow_step;
+  Bounds bounds;
 };
 
 /// Where a body ends up when it is shoved: along the walls, and never into one.

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "sim/core/entity_fields.hpp"
+#include "sim/core/motion_hash.hpp"
 #include "sim/core/sorting.hpp"
 #include "sim/text/message.hpp"
 
 namespace sametick {
 namespace {
+
+constexpr std::uint32_t body_mask = (1U << 24) - 1;
 
 class FieldHasher {
  public:
@@ -32,20 +35,6 @@ class FieldHasher {
     return static_cast<std::uint64_t>(value);
   }
 };
-
-/// Chains the few fields of a motion, which is cheaper than a hash for each.
-struct MotionHasher {
-  void field(Label /*label*/, Vec value, Vec /*usual*/) { hash = combine(hash, bits_of(value)); }
-
-  std::uint64_t hash;
-};
-
-/// Returns what that adds to the checksum, which is zero if the motion is as it was.
-inline std::uint64_t rehash_motion(Hot& hot, EntityId id) {
-  MotionHasher hasher{spread(id.value)};
-  visit_motion(std::as_const(hot), hasher);
-  return hasher.hash - std::exchange(hot.hash, hasher.hash);
-}
 
 std::uint64_t hash_schedule(const Extra& extra) {
   std::uint64_t hash = 0;
@@ -160,16 +149,17 @@ void EntityStore::vacate(Slot slot) {
 void EntityStore::set_body(Slot slot, const Body& body) {
   Head& head = heads[slot];
   if (body == bodies_[head.kind]) {
-    if (head.body != head.kind) free_bodies_.push_back(std::exchange(head.body, head.kind));
+    if (head.body != head.kind) free_bodies_.push_back(head.body);
+    head.body = head.kind;
     return;
   }
   if (head.body == head.kind && free_bodies_.empty()) {
-    head.body = static_cast<std::uint32_t>(bodies_.size());
+    head.body = bodies_.size() & body_mask;
     bodies_.emplace_back(body, catalog_.rate);
     return;
   }
   if (head.body == head.kind) {
-    head.body = free_bodies_.back();
+    head.body = free_bodies_.back() & body_mask;
     free_bodies_.pop_back();
   }
   bodies_[head.body] = {body, catalog_.rate};
@@ -215,23 +205,14 @@ std::uint64_t EntityStore::free_hash(Slot slot) const {
   return combine(Label("free").hash, id(slot).value);
 }
 
-[[gnu::flatten]] void EntityStore::refresh_awake(std::span<const Slot> awake) {
+void EntityStore::refresh_awake(std::span<const Slot> awake) {
   std::vector<EntityId>& moved = moved_.empty() ? moved_ : moved_otherwise_;
   const std::size_t before = moved.size();
   moved.resize(before + awake.size());
-  // In locals, so that no write can be taken to change them.
-  EntityId* end = moved.data() + before;
-  const Head* const all_heads = heads.data();
-  Hot* const all_hot = hot.data();
-  std::uint64_t sum = 0;
-  for (const Slot slot : awake) {
-    *end = EntityId::from_parts(slot, all_heads[slot].generation);
-    const std::uint64_t change = rehash_motion(all_hot[slot], *end);
-    sum += change;
-    end += change != 0 ? 1 : 0;
-  }
-  sum_ += sum;
-  moved.resize(static_cast<std::size_t>(end - moved.data()));
+  const Rehashed done =
+      rehash_motions(catalog_.instructions, awake, heads.data(), hot.data(), moved.data() + before);
+  sum_ += done.change;
+  moved.resize(before + done.moved);
 }
 
 std::uint64_t EntityStore::refresh(std::span<const Slot> awake) {
@@ -256,6 +237,12 @@ std::uint64_t EntityStore::refresh(std::span<const Slot> awake) {
   }
   clear_list(stale_);
   return sum_;
+}
+
+void EntityStore::recycle(std::vector<EntityId>& list) {
+  moved_otherwise_.insert(moved_otherwise_.end(), moved_.begin(), moved_.end());
+  moved_.swap(list);
+  moved_.clear();
 }
 
 void EntityStore::take_changes(Report& report) {

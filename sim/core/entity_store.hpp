@@ -30,8 +30,16 @@ enum class Life : std::uint8_t {
 /// What each phase asks of every awake entity.
 struct Head {
   std::uint32_t generation = 0;
-  /// Not state: where its body is kept. Most entities share their kind's.
-  std::uint32_t body = 0;
+
+  // Not state: where its body is kept, which most share with their kind; shortcuts; and which of
+  // the store's lists it is on.
+  std::uint32_t body : 24 = 0;
+  bool thinks : 1 = false;
+  bool steered : 1 = false;
+  bool watches : 1 = false;
+  bool stale : 1 = false;
+  bool changed : 1 = false;
+
   KindIndex kind = 0;
   Life life = Life::free;
   bool has_body = false;
@@ -47,13 +55,6 @@ struct Head {
   bool roused = false;
   /// It has appeared where it is, so whatever it overlaps, it has just begun to touch.
   bool fresh = false;
-
-  // Not state: shortcuts, and which of the store's lists it is on.
-  bool thinks = false;
-  bool steered = false;
-  bool watches = false;
-  bool stale : 1 = false;
-  bool changed : 1 = false;
 
   bool alive() const { return life == Life::spawning || life == Life::live; }
 };
@@ -173,6 +174,8 @@ class EntityStore {
 
   /// Brings the hashes up to date, and returns their sum.
   std::uint64_t refresh(std::span<const Slot> awake);
+  /// Takes a list that has served, so that who has moved can be gathered in its memory.
+  void recycle(std::vector<EntityId>& list);
   /// Hands over who has moved and changed since the last call. Call it after refresh().
   void take_changes(Report& report);
 

@@ -9,10 +9,14 @@ namespace sametick {
 
 /// A bijection in which every bit of the input reaches every bit of the output: the constants are
 /// those of Stafford's "Mix13".
-constexpr std::uint64_t mix(std::uint64_t bits) {
+constexpr void mix_in_place(auto& bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return bits ^ bits >> 31;
+  bits ^= bits >> 31;
+}
+constexpr std::uint64_t mix(std::uint64_t bits) {
+  mix_in_place(bits);
+  return bits;
 }
 
 /// Spreads a small number over all bits. Cheaper than mix(), and enough ahead of one.

@@ -22,9 +22,11 @@ class LooseGrid {
   void place(Item item, Vec middle, Fixed reach, bool dormant = false);
   void remove(Item item);
 
+  /// The bits of a raw coordinate that tell its cell on the finest level.
+  static constexpr std::int32_t cell_bits = -(1 << 18);
   /// Whether a thing that moves between these points needs placing again.
   static bool changes_cell(Vec from, Vec to) {
-    return ((from.x.raw ^ to.x.raw) | (from.y.raw ^ to.y.raw)) >> shifts[0] != 0;
+    return (((from.x.raw ^ to.x.raw) | (from.y.raw ^ to.y.raw)) & cell_bits) != 0;
   }
 
   bool has_dormant() const { return dormant_count_ != 0; }
@@ -69,6 +71,7 @@ class LooseGrid {
   static constexpr Item none = ~Item{0};
   /// Cells of 4, 16 and 64 tiles.
   static constexpr std::array<int, 3> shifts{18, 20, 22};
+  static_assert(cell_bits == -(1 << shifts[0]));
   static constexpr std::array<std::int32_t, 3> reaches{Fixed(1).raw, Fixed(8).raw, Fixed(64).raw};
 
   struct Level {

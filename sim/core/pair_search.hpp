@@ -18,8 +18,8 @@ namespace sametick {
 /// both have Limits::contacts_per_body such partners of lower id than the other; in id order.
 class PairSearch {
  public:
-  PairSearch(const EntityStore& store, const LooseGrid& places, bool portable)
-      : store_(store), places_(places), strips_(portable) {}
+  PairSearch(const EntityStore& store, const LooseGrid& places, Instructions instructions)
+      : store_(store), places_(places), strips_(instructions) {}
 
   std::span<const SlotPair> find(std::span<const SweptBody> awake, const TileMap& map);
 

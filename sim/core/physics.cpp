@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/core/drifting.hpp"
 #include "sim/core/simulation.hpp"
 
 namespace sametick {
@@ -17,44 +18,26 @@ void Simulation::locate(Slot slot) {
 void Simulation::move() {
   admit_joiners();
   wall_hits.clear();
-  room_for(journeys, store.heads.size());
-  room_for(swept, awake.size());
-  for (const Slot slot : drift()) move_with_care(slot);
-}
-
-std::span<const Slot> Simulation::drift() {
-  // In locals, so that no write can be taken to change them.
-  const Head* const heads = store.heads.data();
-  Hot* const hot = store.hot.data();
-  const KeptBody* const bodies = store.kept_bodies().data();
-  Journey* const all_journeys = journeys.data();
-  SweptBody* next_swept = swept.data();
-  Slot* next_left = room_for(left_to_move, awake.size());
-  const TickRate rate = catalog->rate;
-  for (const Slot slot : awake) {
-    const Head& head = heads[slot];
-    const KeptBody& body = bodies[head.body];
-    const Vec start = hot[slot].motion.position;
-    const Vec step = rate.per_tick(hot[slot].motion.velocity);
-    Vec end;
-    end.x.raw = start.x.raw + step.x.raw;
-    end.y.raw = start.y.raw + step.y.raw;
-    if (head.fresh || head.steered || !head.active || head.life != Life::live ||
-        longer_side(step) > body.longest_drift || LooseGrid::changes_cell(start, end) ||
-        !map.in_the_open(Cell::at(start))) [[unlikely]] {
-      *next_left++ = slot;
-      continue;
-    }
-    hot[slot].motion.position = end;
-    all_journeys[slot] = {.start = start, .fast = is_fast(step, body.half_size)};
-    if (head.has_body && head.collidable)
-      *next_swept++ = {Bounds::swept(start, end, body.half_size), slot};
+  Drifting drifting{.heads = store.heads.data(),
+                    .hot = store.hot.data(),
+                    .bodies = store.kept_bodies().data(),
+                    .journeys = room_for(journeys, store.heads.size()),
+                    .swept = room_for(swept, awake.size()),
+                    .map = map,
+                    .rate = catalog->rate};
+  // In runs, so that those that are left are still in the cache.
+  std::array<Slot, 256> left;
+  for (std::span<const Slot> rest = awake; !rest.empty();) {
+    const std::span<const Slot> run = rest.first(std::min(rest.size(), left.size()));
+    rest = rest.subspan(run.size());
+    for (const Slot slot :
+         std::span(left).first(drift(catalog->instructions, drifting, run, left.data())))
+      move_with_care(slot, drifting.swept);
   }
-  swept_count = static_cast<std::size_t>(next_swept - swept.data());
-  return {left_to_move.data(), next_left};
+  swept_count = static_cast<std::size_t>(drifting.swept - swept.data());
 }
 
-void Simulation::move_with_care(Slot slot) {
+void Simulation::move_with_care(Slot slot, SweptBody*& next_swept) {
   Head& head = store.heads[slot];
   const bool fresh = std::exchange(head.fresh, false);
   if (fresh) store.mark(slot);
@@ -76,7 +59,7 @@ void Simulation::move_with_care(Slot slot) {
   journeys[slot] = {
       .start = start, .fast = is_fast(motion.position - start, body.half_size), .fresh = fresh};
   if (head.has_body && head.collidable)
-    swept[swept_count++] = {Bounds::swept(start, motion.position, body.half_size), slot};
+    *next_swept++ = {Bounds::swept(start, motion.position, body.half_size), slot};
 }
 
 void Simulation::touch() {

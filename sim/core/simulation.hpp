@@ -104,10 +104,9 @@ struct Simulation {
   std::vector<Journey> journeys;
   std::vector<SweptBody> swept;
   std::size_t swept_count = 0;
-  std::vector<Slot> left_to_move;
   std::vector<std::pair<Slot, WallHit>> wall_hits;
   std::vector<Contact> touches;
-  PairSearch pair_search{store, places, catalog->rules.portable};
+  PairSearch pair_search{store, places, catalog->instructions};
   ContactSolver solver{store, journeys};
   /// Those whose hooks are about to run.
   std::vector<Slot> destroyed_now;
@@ -166,9 +165,7 @@ struct Simulation {
   // ---- physics.cpp
 
   void move();
-  /// Moves those that simply go on, as most do, and returns the others.
-  std::span<const Slot> drift();
-  void move_with_care(Slot slot);
+  void move_with_care(Slot slot, SweptBody*& next_swept);
   void touch();
   void find_contacts();
   void alert_watchers();

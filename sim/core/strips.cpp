@@ -74,9 +74,9 @@ struct PortableLanes {
   }
 };
 
+/// Goes through entries from `next` on until it has a batch of hits, and returns their number.
 template <typename Lanes>
-[[gnu::always_inline]] inline std::size_t sweep(const Columns& columns, std::size_t& next,
-                                                Hits* hits) {
+std::size_t sweep(const Columns& columns, std::size_t& next, Hits* hits) {
   const Columns all = columns;
   std::size_t count = 0;
   std::size_t i = next;
@@ -93,10 +93,6 @@ template <typename Lanes>
   }
   next = i;
   return count;
-}
-
-std::size_t sweep_portably(const Columns& columns, std::size_t& next, Hits* hits) {
-  return sweep<PortableLanes>(columns, next, hits);
 }
 
 #ifdef __x86_64__
@@ -117,31 +113,30 @@ struct Avx2Lanes {
     return static_cast<std::uint32_t>(_mm_movemask_epi8(bytes)) ^ 0xffff;
   }
 };
-
-[[gnu::target("avx2"), gnu::flatten]] std::size_t sweep_with_avx2(const Columns& columns,
-                                                                  std::size_t& next, Hits* hits) {
-  return sweep<Avx2Lanes>(columns, next, hits);
-}
 #endif
 
 }  // namespace
 
-Strips::Strips([[maybe_unused]] bool portable) : sweep_(sweep_portably) {
-#ifdef __x86_64__
-  if (!portable && __builtin_cpu_supports("avx2")) sweep_ = sweep_with_avx2;
-#endif
-}
-
-bool Strips::find_overlaps(std::span<const SweptBody> bodies, const TileMap& map,
-                           std::size_t most_pairs, std::vector<SlotPair>& pairs) {
+template <typename Lanes>
+bool Strips::find_with(std::span<const SweptBody> bodies, const TileMap& map,
+                       std::size_t most_pairs, std::vector<SlotPair>& pairs) {
   const Columns columns = sort(bodies, map);
   // One entry can add a hit for every sixteen that follow it.
   Hits* const hits = room_for(hits_, hits_per_batch + columns.count / lane_count + 2);
   for (std::size_t next = 0; next < columns.count;) {
-    confirm({hits, sweep_(columns, next, hits)}, bodies, pairs);
+    confirm({hits, sweep<Lanes>(columns, next, hits)}, bodies, pairs);
     if (pairs.size() > most_pairs) return false;
   }
   return true;
+}
+
+bool Strips::find_overlaps(std::span<const SweptBody> bodies, const TileMap& map,
+                           std::size_t most_pairs, std::vector<SlotPair>& pairs) {
+#ifdef __x86_64__
+  if (instructions_ != Instructions::portable)
+    return with_avx2([&] { return find_with<Avx2Lanes>(bodies, map, most_pairs, pairs); });
+#endif
+  return find_with<PortableLanes>(bodies, map, most_pairs, pairs);
 }
 
 std::size_t Strips::list_entries(std::span<const SweptBody> bodies) {

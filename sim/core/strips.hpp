@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/core/instructions.hpp"
 #include "sim/core/shapes.hpp"
 #include "sim/core/sorting.hpp"
 
@@ -34,8 +35,7 @@ struct SweptBody {
 /// same on any size of map, and suits bodies of any size or speed.
 class Strips {
  public:
-  /// With `portable`, it uses no instruction that some processors lack.
-  explicit Strips(bool portable);
+  explicit Strips(Instructions instructions) : instructions_(instructions) {}
 
   /// Adds each pair once, in no order. Gives up, and returns false, past about `most_pairs`.
   bool find_overlaps(std::span<const SweptBody> bodies, const TileMap& map, std::size_t most_pairs,
@@ -59,13 +59,15 @@ class Strips {
   };
 
  private:
+  template <typename Lanes>
+  bool find_with(std::span<const SweptBody> bodies, const TileMap& map, std::size_t most_pairs,
+                 std::vector<SlotPair>& pairs);
   std::size_t list_entries(std::span<const SweptBody> bodies);
   Columns sort(std::span<const SweptBody> bodies, const TileMap& map);
   void confirm(std::span<const Hits> hits, std::span<const SweptBody> bodies,
                std::vector<SlotPair>& pairs);
 
-  /// Goes through entries from `next` on until it has a batch of hits, and returns their number.
-  std::size_t (*sweep_)(const Columns& columns, std::size_t& next, Hits* hits);
+  Instructions instructions_;
   DigitSorter sorter_;
   /// One for each strip that a body reaches into.
   std::vector<std::uint64_t> entries_;

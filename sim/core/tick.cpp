@@ -56,6 +56,7 @@ void Simulation::write_report() {
   });
   turn = 0;
 
+  store.recycle(report.moved);
   motion_unhashed = true;
   gathering.tick = tick;
   gathering.checksum = last_checksum = refresh_checksum();
@@ -64,8 +65,7 @@ void Simulation::write_report() {
   }
 
   std::swap(report, gathering);
-  // These two are made in one go, so the last report's lists serve again.
-  report.moved.swap(gathering.moved);
+  // This is made in one go, so the last report's list serves again.
   report.changed.swap(gathering.changed);
   clear_list(report.changed);
   store.take_changes(report);

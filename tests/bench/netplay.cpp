@@ -20,6 +20,7 @@ using namespace std::chrono_literals;
 
 constexpr int netplay_tick_rate = 30;
 constexpr int floor_rounds = 7;
+constexpr std::uint16_t fire_button = 1;
 
 /// Clients of one server. Those that play turn about once a second, and move a mouse all the time,
 /// so that each sends new input in every tick.
@@ -27,10 +28,14 @@ class Players {
  public:
   using OnSnapshot = std::function<void(std::size_t index, client::Client& client)>;
 
-  Players(const ServedGame& server, std::size_t count) : headings_(count), snapshots_(count) {
+  /// With `rooms`, they are dealt out to rooms that are named by number.
+  Players(const ServedGame& server, std::size_t count, std::size_t rooms = 0)
+      : headings_(count), snapshots_(count) {
     const client::Destination destination = client::Destination::parse(server.address()).resolve();
     for (std::size_t index = 0; index < count; ++index) {
-      const client::Options options{.name = fmt::format("player {}", index), .keep_news = false};
+      const client::Options options{.room = rooms == 0 ? "" : std::to_string(index % rooms),
+                                    .name = fmt::format("player {}", index),
+                                    .keep_news = false};
       clients_.push_back(&driver_.connect(destination, options, [this, index](client::Client& one) {
         const std::uint64_t snapshots = one.statistics().snapshots;
         if (std::exchange(snapshots_[index], snapshots) != snapshots && on_snapshot)
@@ -219,13 +224,12 @@ Result measure_crowd() {
 }
 
 Result measure_arena() {
-  constexpr std::uint16_t fire = 1;
   const CoreSplit cores;
   Run run;
   {
     ServedGame server(cores, SAMETICK_ARENA, {"--map", "sprawl", "--max-players", "1000"});
     Players players(server, 1000);
-    players.play(fire);
+    players.play(fire_button);
     players.run_for(5s);
     const TickTimes before = server.tick_times();
     const double overflows = server.overflows();
@@ -243,6 +247,32 @@ Result measure_arena() {
     server.stop();
   }
   return beside_floor("arena-1000", cores, run);
+}
+
+Result measure_rooms() {
+  constexpr std::size_t rooms = 200;
+  const CoreSplit cores;
+  Run run;
+  {
+    ServedGame server(cores, SAMETICK_ARENA, {"--on-demand"});
+    Players players(server, 4 * rooms, rooms);
+    players.play(fire_button);
+    players.run_for(3s);
+    const TickTimes before = server.tick_times();
+    const TickTimes delays_before = server.tick_times("sametick_tick_delay_seconds");
+    run = watch_run(cores, server, players, 11);
+    const TickTimes ticks = server.tick_times().since(before);
+    fmt::print("rooms-200: 200 rooms of arena, each with 4 players who move and fire\n");
+    fmt::print(
+        "  ticks         {:.1f} a second in each room; 99% begin within {}\n",
+        ticks.count() / run.seconds / rooms,
+        server.tick_times("sametick_tick_delay_seconds").since(delays_before).quantile(0.99));
+    fmt::print("  one core      {:.0f}% busy; peak memory {:.0f} MB\n",
+               run.cpu.median_ns * netplay_tick_rate / 1e7,
+               server.process().peak_resident_bytes() / 1e6);
+    server.stop();
+  }
+  return beside_floor("rooms-200", cores, run);
 }
 
 Result measure_idle() {
@@ -270,6 +300,7 @@ Result measure_idle() {
 void add_netplay_scenes(std::vector<Scene>& scenes) {
   scenes.push_back({.name = "crowd", .measure_itself = measure_crowd});
   scenes.push_back({.name = "arena-1000", .measure_itself = measure_arena});
+  scenes.push_back({.name = "rooms-200", .measure_itself = measure_rooms});
   scenes.push_back({.name = "idle-player", .measure_itself = measure_idle});
 }
 

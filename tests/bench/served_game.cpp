@@ -77,13 +77,13 @@ const std::string& ServedGame::address() const {
   return address_;
 }
 
-TickTimes ServedGame::tick_times() const {
+TickTimes ServedGame::tick_times(const std::string& metric) const {
   const httplib::Result reply = httplib::Client("http://" + http_address_).Get("/metrics");
   if (!reply) fail("the server gave no metrics");
   TickTimes times;
   std::istringstream lines(reply->body);
   for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("sametick_tick_seconds_bucket"))
+    if (line.starts_with(metric + "_bucket"))
       times.within[std::stod(quoted_after(line, "le=\""))] +=
           std::stod(line.substr(line.rfind(' ')));
   }

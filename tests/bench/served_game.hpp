@@ -32,7 +32,7 @@ class ServedGame {
 
   const std::string& address() const;
   const Process& process() const { return *process_; }
-  TickTimes tick_times() const;
+  TickTimes tick_times(const std::string& metric = "sametick_tick_seconds") const;
   /// How many datagrams its socket had no room for.
   double overflows() const;
 

@@ -99,6 +99,11 @@ TEST(ProtocolPage, ItsWorkedExchangeIsWhatBothEndsSend) {
   EXPECT_EQ(written.size(), actual.size());
 }
 
+TEST(FirstRelease, BothEndsStillSendTheBytesOfItsHandshake) {
+  EXPECT_EQ(read_exchange(file_bytes(source_path("tests/released/1/handshake.md"))),
+            run_exchange());
+}
+
 TEST(ProtocolPage, ListsEveryCloseCodeByNumber) {
   const std::string page = file_bytes(source_path("docs/protocol.md"));
   for (int code = 0; code < 256; ++code) {

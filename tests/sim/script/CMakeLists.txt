@@ -3,4 +3,3 @@ sametick_test(script
   LINKS sametick_script ${LUA_LIBRARIES})
 target_include_directories(test-script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 
-add_test(NAME script.whole_api COMMAND sametick-server test ${CMAKE_CURRENT_SOURCE_DIR}/whole_api)

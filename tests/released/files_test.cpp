@@ -1,0 +1,62 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/served.hpp"
+
+namespace sametick::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::filesystem::path first_release(const char* name) {
+  return source_path("tests/released/1") / name;
+}
+
+TEST(FirstRelease, ItsRecordingsVerify) {
+  for (const auto& [file, answer] : {std::pair("arena.tick", "5bace6ca1445b830"),
+                                     std::pair("dungeon.tick", "37d1987772d4c62b")}) {
+    const Exited verified = run_server_program({"replay", "verify", first_release(file), "--json"});
+    EXPECT_EQ(verified.status, 0) << verified.err;
+    EXPECT_THAT(verified.out, HasSubstr(answer));
+  }
+}
+
+TEST(FirstRelease, ItsDataFolderOpensWhole) {
+  const ScratchFolder folder;
+  copy(first_release("data"), folder.path(), std::filesystem::copy_options::recursive);
+  Served server(folder.path());
+  EXPECT_EQ(server.field("key"),
+            "65a52c6eb3abb64871ec50812edddde64e0d8b56658535a8c3962b12d82bee5e");
+  EXPECT_THAT(server.child.err(), HasSubstr("room main: recovered at tick 93"));
+  EXPECT_THAT(server.child.err(), HasSubstr("room den: recovered at tick 96"));
+  EXPECT_THAT(server.admin({"rooms", "--json"}).out, HasSubstr(R"("needs_password":true)"));
+  EXPECT_THAT(server.admin({"players", "den"}).out, HasSubstr("Ada"));
+  EXPECT_THAT(server.admin({"bans"}).out, HasSubstr("192.0.2.9"));
+  EXPECT_THAT(server.admin({"recordings", "--json"}).out, HasSubstr(R"("pinned":true)"));
+  EXPECT_EQ(server.stop().status, 0);
+  EXPECT_EQ(
+      run_server_program({"replay", "verify", folder.path() / "recordings/den/den-000001.tick"})
+          .status,
+      0);
+}
+
+TEST(FirstRelease, EachLineOfItsConfigurationStillCounts) {
+  const Exited printed = run_server_program({"config", "--config", first_release("sametick.toml")});
+  ASSERT_EQ(printed.status, 0) << printed.err;
+  std::istringstream lines(file_bytes(first_release("sametick.toml")));
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (line.find('=') == std::string::npos) continue;
+    EXPECT_THAT(printed.out, HasSubstr("sametick.toml:" + std::to_string(number) + "\n")) << line;
+  }
+  EXPECT_THAT(printed.out, HasSubstr("drain_seconds = 12"));
+}
+
+TEST(FirstRelease, ItsProgramBuildsAndGetsTheSameResults) {
+  EXPECT_EQ(Child("released-1", {}).wait().out, "PROGRAM_ANSWER\n");
+  EXPECT_THAT(Child("released-1", {"--version"}).wait().out,
+              ::testing::ContainsRegex("protocol [0-9]+, format [0-9]+, rules [0-9]+"));
+}
+
+}  // namespace
+}  // namespace sametick::testing
