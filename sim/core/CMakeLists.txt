@@ -6,7 +6,7 @@ sametick_library(values
 sametick_library(sim
   SOURCES
     actions.cpp catalog.cpp checks.cpp commands.cpp compare.cpp contacts.cpp drifting.cpp
-    entity_store.cpp 
+    entity_store.cpp
     hashing.cpp heap_search.cpp lives.cpp loose_grid.cpp motion_hash.cpp
     pair_search.cpp path_finder.cpp physics.cpp
     saved_world_bytes.cpp shapes.cpp sleep.cpp strips.cpp tick.cpp world.cpp world_players.cpp

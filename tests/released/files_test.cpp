@@ -26,8 +26,8 @@ TEST(FirstRelease, ItsDataFolderOpensWhole) {
   Served server(folder.path());
   EXPECT_EQ(server.field("key"),
             "65a52c6eb3abb64871ec50812edddde64e0d8b56658535a8c3962b12d82bee5e");
-  EXPECT_THAT(server.child.err(), HasSubstr("room main: recovered at tick 93"));
-  EXPECT_THAT(server.child.err(), HasSubstr("room den: recovered at tick 96"));
+  EXPECT_THAT(server.child.err(), HasSubstr("room main: resumed at tick 93"));
+  EXPECT_THAT(server.child.err(), HasSubstr("room den: resumed at tick 96"));
   EXPECT_THAT(server.admin({"rooms", "--json"}).out, HasSubstr(R"("needs_password":true)"));
   EXPECT_THAT(server.admin({"players", "den"}).out, HasSubstr("Ada"));
   EXPECT_THAT(server.admin({"bans"}).out, HasSubstr("192.0.2.9"));
@@ -53,7 +53,8 @@ TEST(FirstRelease, EachLineOfItsConfigurationStillCounts) {
 }
 
 TEST(FirstRelease, ItsProgramBuildsAndGetsTheSameResults) {
-  EXPECT_EQ(Child("released-1", {}).wait().out, "PROGRAM_ANSWER\n");
+  EXPECT_EQ(Child("released-1", {}).wait().out,
+            "6045cee55992eed4, 1 events, hp 46, 0 differences; 192.0.2.1:4747 duel connecting 1\n");
   EXPECT_THAT(Child("released-1", {"--version"}).wait().out,
               ::testing::ContainsRegex("protocol [0-9]+, format [0-9]+, rules [0-9]+"));
 }
