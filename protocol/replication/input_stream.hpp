@@ -58,6 +58,8 @@ class InputQueue {
   std::uint64_t consumed() const { return consumed_; }
   std::uint64_t late() const { return late_; }
 
+  void prefetch() const { waiting_.prefetch(); }
+
  private:
   net::Ring<InputChange> waiting_;
   Input held_;

@@ -1,6 +1,7 @@
 #include "protocol/replication/scene.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "protocol/replication/describe_game.hpp"
 #include "protocol/replication/limits.hpp"
@@ -196,12 +197,14 @@ void Scene::list(Slot slot, bool listed) {
   Square& square = squares_[record.square];
   square.stirred_in = frame_;
   if (listed) {
-    record.place_in_square = static_cast<std::uint32_t>(square.members.size());
-    square.members.push_back(slot);
+    record.place_in_square = square.count++;
+    if (square.count > square.members.size())
+      square.members.resize(square.members.size() + block_slots);
+    square.members[record.place_in_square] = slot;
   } else {
-    records_[square.members.back()].place_in_square = record.place_in_square;
-    square.members[record.place_in_square] = square.members.back();
-    square.members.pop_back();
+    const Slot last = square.members[--square.count];
+    records_[last].place_in_square = record.place_in_square;
+    square.members[record.place_in_square] = last;
   }
 }
 
@@ -231,6 +234,28 @@ Scene::Area Scene::area_around(Vec middle, Fixed reach) const {
   };
   return {line(middle.x - reach, columns_), line(middle.y - reach, rows_),
           line(middle.x + reach, columns_), line(middle.y + reach, rows_)};
+}
+
+// How many a square holds cannot be predicted, so whole blocks are copied whatever they hold.
+std::span<const Slot> Scene::near(Vec middle, Fixed reach) {
+  static constexpr std::array<Slot, block_slots> empty_block{};
+  near_.resize(records_.size() + block_slots);
+  Slot* end = near_.data();
+  const Area area = area_around(middle, reach);
+  for (std::uint32_t row = area.top; row <= area.bottom; ++row) {
+    for (const Square& square :
+         std::span(squares_).subspan(row * columns_ + area.left, area.right - area.left + 1)) {
+      const Slot* const members =
+          square.members.empty() ? empty_block.data() : square.members.data();
+      std::size_t copied = 0;
+      do {
+        std::memcpy(end + copied, members + copied, sizeof empty_block);
+        copied += block_slots;
+      } while (copied < square.count);
+      end += square.count;
+    }
+  }
+  return {near_.data(), end};
 }
 
 bool Scene::stirred_near(Vec middle, Fixed reach) const {

@@ -118,23 +118,19 @@ class Scene {
   /// Whether anything that is or was near this place has moved or changed in this frame.
   bool stirred_near(Vec middle, Fixed reach) const;
 
-  /// Visits at least the listed entities that are within reach.
-  template <typename Visit>
-  void search(Vec middle, Fixed reach, Visit&& visit) const {
-    const Area area = area_around(middle, reach);
-    for (std::uint32_t row = area.top; row <= area.bottom; ++row) {
-      for (std::uint32_t column = area.left; column <= area.right; ++column) {
-        for (const Slot slot : squares_[row * columns_ + column].members) visit(slot);
-      }
-    }
-  }
+  /// At least the listed entities that are within reach. Valid until the next call.
+  std::span<const Slot> near(Vec middle, Fixed reach);
 
  private:
   /// Squares are 8 tiles wide.
   static constexpr int square_shift = 19;
 
+  static constexpr std::size_t block_slots = 8;
+
   struct Square {
+    /// Padded to a whole number of blocks.
     std::vector<Slot> members;
+    std::uint32_t count = 0;
     std::uint64_t stirred_in = 0;
   };
 
@@ -164,6 +160,7 @@ class Scene {
   std::uint32_t columns_;
   std::uint32_t rows_;
   std::vector<Square> squares_;
+  std::vector<Slot> near_;
   /// Those whose tracks move. One can stop without being in any report, by running into a wall.
   std::vector<Slot> gliders_;
   std::vector<Slot> last_gliders_;

@@ -5,6 +5,7 @@
 #include "protocol/replication/outlook.hpp"
 #include "protocol/replication/wording.hpp"
 #include "protocol/transport/connection.hpp"
+#include "protocol/transport/prefetch.hpp"
 
 namespace sametick::replication {
 
@@ -29,6 +30,8 @@ class Screen {
   /// Queues messages for what has changed. It only compares values unless one has.
   void update(const Presentation& presentation, const ScreenSources& sources,
               const Wording& wording, const Outlook& outlook, net::Connection& connection);
+
+  void prefetch() const { net::prefetch<Value>(readings_); }
 
  private:
   bool note_changes(const ScreenSources& sources, const Scene& scene, const Outlook& outlook);

@@ -28,6 +28,13 @@ class Viewer {
   void send(Broadcast& broadcast, net::Time now, net::Connection& connection,
             const SendDatagram& send_datagram);
 
+  // What it holds outside itself, for input and for `send`.
+  void prefetch_inputs() const { inputs_.prefetch(); }
+  void prefetch_view() const {
+    viewport_.prefetch();
+    screen_.prefetch();
+  }
+
  private:
   void begin_epoch(Broadcast& broadcast, net::Connection& connection);
   void send_messages(Broadcast& broadcast, net::Connection& connection);

@@ -3,6 +3,7 @@
 #include "protocol/replication/viewport.hpp"
 
 #include "protocol/replication/describe_game.hpp"
+#include "protocol/transport/prefetch.hpp"
 
 namespace sametick::replication {
 namespace {
@@ -57,12 +58,21 @@ void Viewport::look(Scene& scene, const Outlook& outlook) {
     if (slot != no_slot && std::exchange(scene.mark(slot).note, note) != note) admit(scene, slot);
   }
   const Circle sight(outlook.eye, outlook.sight);
-  scene.search(outlook.eye, outlook.sight, [&](Slot slot) {
+  for (const Slot slot : scene.near(outlook.eye, outlook.sight)) {
     const Scene::Mark& mark = scene.mark(slot);
     if (all_of(mark.note != note, sight.holds(mark.position)) &&
         may_see(scene, slot, outlook.sight, true))
       admit(scene, slot);
-  });
+  }
+}
+
+void Viewport::prefetch() const {
+  constexpr std::size_t most_watches = 256;
+  net::prefetch(std::span(watches_).first(std::min(watches_.size(), most_watches)));
+  net::prefetch<Handle>(owed_);
+  net::prefetch<Handle>(free_);
+  carried_.prefetch();
+  packets_.prefetch();
 }
 
 bool Viewport::update_standing(const Scene& scene, const Outlook& outlook) {

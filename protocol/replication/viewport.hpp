@@ -44,6 +44,8 @@ class Viewport {
   /// Whether anything in view is moving.
   bool lively() const { return lively_; }
 
+  void prefetch() const;
+
  private:
   enum class Stage : std::uint8_t { free, inside, leaving };
 

@@ -145,6 +145,12 @@ class Connection {
   /// Ended, with nothing left to send.
   bool finished() const { return ending_ && closes_left_ == 0; }
 
+  /// What it holds outside itself.
+  void prefetch() const {
+    sent_.prefetch();
+    verdicts_.prefetch();
+  }
+
  private:
   struct Judge;
 

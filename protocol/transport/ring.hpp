@@ -29,6 +29,13 @@ class Ring {
     return item;
   }
 
+  /// The places that the next pop and push will touch.
+  void prefetch() const {
+    if (slots_.empty()) return;
+    __builtin_prefetch(&(*this)[0]);
+    __builtin_prefetch(&(*this)[size_]);
+  }
+
  private:
   std::size_t slot(std::size_t index) const { return (head_ + index) & (slots_.size() - 1); }
 

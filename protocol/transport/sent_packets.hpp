@@ -32,6 +32,7 @@ class SentPackets {
 
   explicit SentPackets(Sequence first);
 
+  void prefetch() const { packets_.prefetch(); }
   Sequence next() const { return front_ + packets_.size(); }
   /// How many packets have left since the newest that was acked.
   Sequence unanswered() const { return next() - acked_end_; }

@@ -93,13 +93,17 @@ net::Time HostedRoom::take_turn(const SendDatagram& send) {
 
 void HostedRoom::read_mail() {
   Tally& tally = status_.tally;
-  mail_.datagrams.for_each([&](net::Time arrival, net::ConnectionId id, const auto& datagram) {
-    // One that came during the last turn counts as having come after it.
-    now_ = std::max(now_, arrival);
-    const std::optional<net::Drop> drop =
-        room_ ? room_->handle_datagram(now_, id, datagram) : net::Drop::closed;
-    if (drop) tally.drops.add(*drop);
-  });
+  const auto expect = [&](net::ConnectionId id) {
+    if (room_) room_->expect(id);
+  };
+  mail_.datagrams.for_each(
+      expect, [&](net::Time arrival, net::ConnectionId id, const auto& datagram) {
+        // One that came during the last turn counts as having come after it.
+        now_ = std::max(now_, arrival);
+        const std::optional<net::Drop> drop =
+            room_ ? room_->handle_datagram(now_, id, datagram) : net::Drop::closed;
+        if (drop) tally.drops.add(*drop);
+      });
   read_clock();
   for (Errand& errand : mail_.errands) {
     try {

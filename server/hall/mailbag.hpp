@@ -16,12 +16,14 @@ class Mailbag {
     bytes_.insert(bytes_.end(), datagram.view().begin(), datagram.view().end());
   }
 
-  /// Calls `handle(arrival, connection, datagram)` for each, in order.
-  template <typename Handle>
-  void for_each(Handle&& handle) const {
+  /// Calls `handle(arrival, connection, datagram)` for each, in order, and `expect(connection)` for
+  /// the one after it first.
+  template <typename Expect, typename Handle>
+  void for_each(Expect&& expect, Handle&& handle) const {
     net::Datagram datagram;
     const std::uint8_t* next = bytes_.data();
     for (const Label& label : labels_) {
+      if (&label != &labels_.back()) expect((&label + 1)->connection);
       datagram.assign(label.path, {next, label.size});
       next += label.size;
       handle(label.arrival, label.connection, datagram);

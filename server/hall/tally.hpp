@@ -9,8 +9,8 @@
 namespace sametick::server {
 
 struct TimeHistogram {
-  static constexpr std::array bounds_s{0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005,
-                                       0.01,    0.02,   0.035,   0.05,   0.1,   0.25,   1.0};
+  static constexpr std::array bounds_s{0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01,
+                                       0.015,   0.02,   0.025,   0.033,  0.05,  0.1,    0.25,  1.0};
 
   void add(net::Duration duration);
   TimeHistogram& operator+=(const TimeHistogram& other);

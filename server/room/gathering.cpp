@@ -29,12 +29,19 @@ Gathering::Guest* Gathering::find(net::ConnectionId id) {
   return found == by_id_.end() ? nullptr : found->second;
 }
 
+void Gathering::expect(net::ConnectionId id) {
+  if (const Guest* guest = find(id)) net::prefetch<Guest>({guest, 1});
+}
+
 std::optional<net::Drop> Gathering::handle_datagram(net::Time now, net::ConnectionId id,
                                                     const net::Datagram& datagram,
                                                     double since_tick) {
   Guest* guest = find(id);
   if (guest == nullptr) return net::Drop::unknown_connection;
   net::Connection& connection = guest->connection;
+  // These arrive while the datagram is decrypted.
+  connection.prefetch();
+  guest->viewer.prefetch_inputs();
   const bool open = !connection.ending();
   const net::Receipt receipt =
       connection.handle_datagram(now, datagram.path, datagram.view(), buffer_);
@@ -101,18 +108,30 @@ void Gathering::close_all(const net::CloseReason& reason) {
 
 void Gathering::send_frame(net::Time now, const SendDatagram& send) {
   broadcast_.begin_frame();
-  for (const auto& guest : guests_) guest->viewer.send(broadcast_, now, guest->connection, send);
+  for (std::size_t i = 0; i < guests_.size(); ++i) {
+    if (i + 2 < guests_.size()) net::prefetch<Guest>({guests_[i + 2].get(), 1});
+    if (i + 1 < guests_.size()) {
+      guests_[i + 1]->connection.prefetch();
+      guests_[i + 1]->viewer.prefetch_view();
+    }
+    guests_[i]->viewer.send(broadcast_, now, guests_[i]->connection, send);
+    flush(*guests_[i], now, send);
+  }
   broadcast_.end_frame();
-  send_due(now, send);
+  see_off_parting(now, send);
 }
 
 void Gathering::send_due(net::Time now, const SendDatagram& send) {
-  net::Datagram datagram;
-  for (const auto* guests : {&guests_, &parting_}) {
-    for (const auto& guest : *guests) {
-      while (guest->connection.poll_datagram(now, datagram)) send(datagram);
-    }
-  }
+  for (const auto& guest : guests_) flush(*guest, now, send);
+  see_off_parting(now, send);
+}
+
+void Gathering::flush(Guest& guest, net::Time now, const SendDatagram& send) {
+  while (guest.connection.poll_datagram(now, outgoing_)) send(outgoing_);
+}
+
+void Gathering::see_off_parting(net::Time now, const SendDatagram& send) {
+  for (const auto& guest : parting_) flush(*guest, now, send);
   std::erase_if(parting_, [&](const std::unique_ptr<Guest>& guest) {
     if (!guest->connection.finished()) return false;
     released_.push_back(guest->connection.id());

@@ -54,6 +54,8 @@ class Gathering {
 
   /// Moves the entrant's connection in.
   void admit(Entrant& entrant, std::string name, std::optional<PlayerNumber> player);
+  /// A hint that a datagram of this connection's comes next.
+  void expect(net::ConnectionId id);
   /// `since_tick` is how long ago the world's last tick was due, in ticks.
   std::optional<net::Drop> handle_datagram(net::Time now, net::ConnectionId id,
                                            const net::Datagram& datagram, double since_tick);
@@ -83,6 +85,8 @@ class Gathering {
   bool empty() const { return guests_.empty() && parting_.empty(); }
 
  private:
+  void flush(Guest& guest, net::Time now, const SendDatagram& send);
+  void see_off_parting(net::Time now, const SendDatagram& send);
   void take_message(net::Time now, Guest& guest, replication::ClientMessage message);
   void say(net::Time now, const Guest& speaker, const replication::Say& say);
 
@@ -98,6 +102,7 @@ class Gathering {
   std::vector<Request> requests_;
   std::vector<net::ConnectionId> released_;
   net::PayloadBuffer buffer_;
+  net::Datagram outgoing_;
   replication::InputPacket inputs_;
 };
 

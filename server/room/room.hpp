@@ -86,6 +86,7 @@ class Room final : public Venue {
   void replace_match(net::Time now, Match match);
   /// Goes into the next tick's commands.
   void operate(Operate command);
+  void expect(net::ConnectionId id) { gathering_.expect(id); }
   void announce(const std::string& text) { gathering_.announce(text); }
   /// Ends the connections of this identity, and frees its seats.
   void kick(const net::Identity& identity, const net::CloseReason& reason);

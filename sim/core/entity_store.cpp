@@ -53,7 +53,7 @@ std::uint64_t hash_schedule(const Extra& extra) {
 }  // namespace
 
 EntityStore::EntityStore(const Catalog& catalog)
-    : catalog_(catalog), members_(catalog.entries.size()) {
+    : catalog_(catalog), members_(catalog.entries.size()), living_(members_.size()) {
   for (const Kind* kind : catalog.kinds)
     bodies_.emplace_back(kind->body.value_or(no_body), catalog.rate);
 }
@@ -103,6 +103,7 @@ void EntityStore::occupy(Slot slot, KindIndex kind) {
   heads[slot].life = Life::spawning;
   cold[slot].place_in_kind = static_cast<std::uint32_t>(members_[kind].size());
   members_[kind].push_back(slot);
+  ++living_[kind];
   const std::vector<StateSpec>& specs = catalog_.kinds[kind]->states;
   static_assert(Limits::states_per_kind / 2 <= UINT8_MAX);
   if (const std::size_t pairs = (specs.size() + 1) / 2; pairs > cold[slot].state_pairs) {

@@ -159,6 +159,10 @@ class EntityStore {
   /// Those that exist, alive or not, in no order.
   std::span<const Slot> members(KindIndex kind) const { return members_[kind]; }
 
+  /// How many of them are alive. Whoever ends a life calls count_death().
+  std::size_t living(KindIndex kind) const { return living_[kind]; }
+  void count_death(Slot slot) { --living_[heads[slot].kind]; }
+
   /// Takes the lowest free slot, for an entity that has its kind's first states and is otherwise
   /// blank. Throws Error at the limit.
   Slot add(KindIndex kind);
@@ -191,6 +195,7 @@ class EntityStore {
   const Catalog& catalog_;
   const Extra no_extra_;
   std::vector<std::vector<Slot>> members_;
+  std::vector<std::size_t> living_;
   /// Each kind's, and then those of entities that have their own.
   std::vector<KeptBody> bodies_;
   std::vector<std::uint32_t> free_bodies_;

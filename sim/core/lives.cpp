@@ -26,6 +26,7 @@ Slot Simulation::spawn(KindIndex kind_index, Vec position) {
 }
 
 void Simulation::destroy(Slot slot, Life how) {
+  if (store.heads[slot].alive()) store.count_death(slot);
   Life& life = store.heads[slot].life;
   // What never had its spawn hook gets no destroy hook.
   life = life == Life::spawning ? Life::cleared : how;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -21,7 +22,10 @@ void clear_list(std::vector<Item>& list) {
 /// Makes room for writing through a pointer, without touching what is there.
 template <typename Item>
 Item* room_for(std::vector<Item>& buffer, std::size_t count) {
-  if (buffer.size() < count) buffer.resize(count);
+  if (buffer.size() < count) {
+    buffer.reserve(std::bit_ceil(count));
+    buffer.resize(count);
+  }
   return buffer.data();
 }
 

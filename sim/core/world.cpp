@@ -193,8 +193,10 @@ void World::stop_timer(EntityId id, const Name& timer) {
 
 std::optional<Tick> World::timer(EntityId id, const Name& timer) const {
   const std::vector<Timer>& timers = simulation_->store.extra(simulation_->slot_of(id)).timers;
-  const auto found = timer_place(timers, timer);
-  return found != timers.end() && found->name == timer ? std::optional(found->due) : std::nullopt;
+  // They are few, and names tell sooner that they differ than which comes first.
+  for (const Timer& running : timers)
+    if (running.name == timer) return running.due;
+  return std::nullopt;
 }
 
 void World::emit(Event event) {

@@ -100,20 +100,12 @@ std::vector<EntityId> in_region(Simulation& simulation, Vec middle, const Rounde
 }
 
 template <typename Visit>
-void for_living(Simulation& simulation, const Name& kind, Visit&& visit) {
-  const EntityStore& store = simulation.store;
-  const auto visit_kind = [&](KindIndex index) {
-    simulation.work += store.members(index).size();
-    for (const Slot slot : store.members(index)) {
-      if (store.heads[slot].alive()) visit(slot);
-    }
-  };
-  const Catalog& catalog = *simulation.catalog;
+void for_family(const Catalog& catalog, const Name& kind, Visit&& visit) {
   if (kind.empty()) {
     for (std::size_t index = 0; index < catalog.entries.size(); ++index)
-      visit_kind(static_cast<KindIndex>(index));
+      visit(static_cast<KindIndex>(index));
   } else {
-    for (const KindIndex index : catalog.entries[catalog.kind(kind)].family) visit_kind(index);
+    for (const KindIndex index : catalog.entries[catalog.kind(kind)].family) visit(index);
   }
 }
 
@@ -121,14 +113,23 @@ void for_living(Simulation& simulation, const Name& kind, Visit&& visit) {
 
 std::vector<EntityId> World::entities(const Name& kind) const {
   std::vector<EntityId> found;
-  for_living(*simulation_, kind, [&](Slot slot) { found.push_back(simulation_->store.id(slot)); });
+  const EntityStore& store = simulation_->store;
+  for_family(*simulation_->catalog, kind, [&](KindIndex index) {
+    simulation_->work += store.members(index).size();
+    for (const Slot slot : store.members(index)) {
+      if (store.heads[slot].alive()) found.push_back(store.id(slot));
+    }
+  });
   std::sort(found.begin(), found.end());
   return found;
 }
 
 std::size_t World::count(const Name& kind) const {
   std::size_t total = 0;
-  for_living(*simulation_, kind, [&](Slot /*slot*/) { ++total; });
+  for_family(*simulation_->catalog, kind, [&](KindIndex index) {
+    ++simulation_->work;
+    total += simulation_->store.living(index);
+  });
   return total;
 }
 

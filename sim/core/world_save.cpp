@@ -188,7 +188,10 @@ void index_entity(Simulation& simulation, Slot slot) {
   const Extra& extra = simulation.store.extra(slot);
   if (head.life == Life::live && !head.asleep) simulation.awake.push_back(slot);
   if (head.life == Life::spawning) simulation.spawning.push_back(slot);
-  if (!head.alive()) simulation.dying.push_back(slot);
+  if (!head.alive()) {
+    simulation.dying.push_back(slot);
+    simulation.store.count_death(slot);
+  }
   if (head.waking) simulation.waking.push_back(slot);
   if (head.roused) simulation.roused_outside_tick.push_back(slot);
   if (simulation.store.hot[slot].shove != Vec{}) simulation.shoved.push_back(slot);

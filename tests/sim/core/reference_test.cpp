@@ -40,6 +40,17 @@ TEST(Instructions, ThePortableOnesGiveTheSameChecksumsAsThisProcessorsBest) {
   }
 }
 
+TEST(Count, IsThatOfTheListAlsoAfterALoad) {
+  const Scenario scenario{.seed = first_seed()};
+  World world = scenario.start();
+  for (int tick = 0; tick < 100; ++tick) {
+    scenario.step(world);
+    scenario.prepare_tick(world);
+    if (tick % 10 == 0) world.load(world.save());
+    ASSERT_EQ(world.count(), world.entities().size());
+  }
+}
+
 TEST(Reference, TheEngineAgreesWithItInHeaps) {
   for (const int heap : {90, 400}) {
     for (std::uint64_t seed = first_seed(); seed < first_seed() + 2; ++seed) {
