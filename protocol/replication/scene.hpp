@@ -99,6 +99,7 @@ class Scene {
 
   const World& world() const { return *world_; }
   Mark& mark(Slot slot) { return marks_[slot]; }
+  const Mark& mark(Slot slot) const { return marks_[slot]; }
   const Record& record(Slot slot) const { return records_[slot]; }
   /// Null unless the entity could be sent as of the last update.
   const Record* find(EntityId id) const;

@@ -233,11 +233,27 @@ bool Screen::note_changes(const ScreenSources& sources, const Scene& scene,
   if (sources.reads_seats) note(scene.seats_revision());
   for (const Audience& audience : sources.audiences) note(lookup.includes(audience));
   for (const Reference& reference : sources.references) {
+    if (reference.what == Reference::What::state) continue;
     note(lookup.read(reference));
     if (sources.counts_seconds && reference.what == Reference::What::timer)
       note(lookup.read_blank(reference));
   }
-  return changed;
+
+  // The scene knows whether any state that can be shown has changed, or who may see it.
+  const bool anyhow = std::exchange(changed, false);
+  bool unknown = false;
+  for (const EntityId id : {scene.world().match(), outlook.seat, outlook.entity}) {
+    const bool known = scene.find(id) != nullptr;
+    unknown |= id && !known;
+    note(id);
+    note(known ? scene.mark(id.slot()).detail_revision : 0);
+  }
+  for (const Name& group : scene.groups()) note(lookup.includes({Audience::Who::group, group}));
+  if (!std::exchange(changed, false) && !unknown) return anyhow;
+  for (const Reference& reference : sources.references) {
+    if (reference.what == Reference::What::state) note(lookup.read(reference));
+  }
+  return anyhow || changed;
 }
 
 void Screen::update(const Presentation& presentation, const ScreenSources& sources,

@@ -16,7 +16,7 @@ constexpr std::uint32_t far_weight = 1;
 constexpr std::uint32_t entry_factor = 2;
 
 /// More than an entity usually takes.
-constexpr std::size_t usual_owed_bytes = 32;
+constexpr std::size_t usual_owed_bytes = 20;
 /// More than the packets of one frame can hold, exits apart.
 constexpr std::size_t ranked_entities = 512;
 

@@ -1,11 +1,11 @@
 #include "server/config/configuration.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <set>
-#include <thread>
 
 #include "server/host/game_lookup.hpp"
 #include "sim/content/map_file.hpp"
@@ -62,7 +62,10 @@ void list_games(const fs::path& shelf, std::map<std::string, fs::path>& games) {
 
 std::size_t usual_threads() {
   constexpr std::size_t most_cores = 16;
-  return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_cores) + 1;
+  // A container may be given only some of the machine's cores.
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return std::clamp<std::size_t>(static_cast<std::size_t>(CPU_COUNT(&allowed)), 1, most_cores) + 1;
 }
 
 Layer named(const char* name) {

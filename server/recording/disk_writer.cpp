@@ -19,6 +19,8 @@ constexpr std::size_t most_files_synced_singly = 16;
 /// The folder is measured again each time that this share of the limit has been written.
 constexpr std::uint64_t prunes_per_limit = 32;
 
+constexpr int background_niceness = 8;
+
 /// Roughly, and without taking long over it.
 std::uint64_t memory_bytes(const replay::Record& record) {
   constexpr std::uint64_t usual_fields = 12;
@@ -136,6 +138,9 @@ void DiskWriter::run() {
   sigset_t signals;
   sigfillset(&signals);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  // Packing a large keyframe must not hold up a tick on the same core. On Linux this is per thread.
+  [[maybe_unused]] const int niceness = ::nice(background_niceness);
 
   std::uint64_t unmeasured_bytes = 0;
   std::unique_lock lock(mutex_);

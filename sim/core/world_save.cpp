@@ -98,6 +98,9 @@ SavedEntity save_entity(const Simulation& simulation, Slot slot) {
   const KindEntry& entry = store.entry(slot);
   const Extra& extra = store.extra(slot);
   SavedEntity saved{store.id(slot), entry.kind->name};
+  // Growing the list step by step would take as long as all the rest.
+  constexpr std::size_t usual_fields = 12;
+  saved.fields.reserve(usual_fields * (store.cold[slot].extra ? 2 : 1) + store.states(slot).size());
   FieldWriter writer{saved.fields};
   visit_motion(store.hot[slot], writer);
   visit_fields(store.heads[slot], store.body(slot), store.cold[slot], *simulation.catalog, writer);
