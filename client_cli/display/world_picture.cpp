@@ -59,7 +59,8 @@ Vec WorldPicture::place_under(Point point) const {
   return camera_.place_of({point.column - origin_.column, point.row - origin_.row});
 }
 
-void WorldPicture::draw_tiles(const Pane& pane, const client::Client& client) const {
+void WorldPicture::draw_tiles(const Pane& pane, const client::Client& client,
+                              const shown::View& view) const {
   const TileMap& map = client.map();
   std::vector<std::string> glyphs;
   for (const TileType& tile : client.game().tiles) {
@@ -75,8 +76,11 @@ void WorldPicture::draw_tiles(const Pane& pane, const client::Client& client) co
       const TileIndex index = map.at({x, y});
       if (light == Fog::Light::unknown || index >= glyphs.size()) continue;
       const TileType& tile = client.game().tiles[index];
-      const Style style = light == Fog::Light::visible ? Style{tile.look.color, tile.background}
-                                                       : Style{theme::shadow(tile.look.color)};
+      // Past the reach of sight, a place must not look empty.
+      const bool in_sight =
+          light == Fog::Light::visible && within(Cell{x, y}.middle() - view.eye, view.sight + 1);
+      const Style style = in_sight ? Style{tile.look.color, tile.background}
+                                   : Style{theme::shadow(tile.look.color)};
       pane.write(camera_.point_of(Cell{x, y}), glyphs[index], style);
     }
   }
@@ -150,7 +154,7 @@ void WorldPicture::draw(const Pane& pane, const client::Client& client, const sh
   origin_ = pane.origin();
   camera_.follow(view.eye, client.map(), pane.size());
   const shown::Entity* hero = hero_of(client, view);
-  draw_tiles(pane, client);
+  draw_tiles(pane, client, view);
   if (hero != nullptr && !client.game().buttons.empty()) draw_sights(pane, client.map(), *hero);
   draw_labels(pane, view, hero);
 

@@ -26,7 +26,7 @@ class WorldPicture {
   const Fog& fog() const { return fog_; }
 
  private:
-  void draw_tiles(const Pane& pane, const client::Client& client) const;
+  void draw_tiles(const Pane& pane, const client::Client& client, const shown::View& view) const;
   void draw_labels(const Pane& pane, const shown::View& view, const shown::Entity* hero) const;
   void draw_entity(const Pane& pane, const shown::Entity& entity, Tick now, bool is_hero) const;
   void draw_sights(const Pane& pane, const TileMap& map, const shown::Entity& hero) const;

@@ -23,7 +23,7 @@
 namespace sametick::cli {
 namespace {
 
-constexpr const char* local_group = "A local server";
+constexpr const char* local_group = "A local server, in place of an address";
 constexpr const char* connection_group = "The connection";
 
 /// In decimal, which CLI11 does not insist on. Its `unit`, such as `ms`, may follow it.
@@ -87,7 +87,8 @@ CLI::Option* add_server_flags(CLI::App& command, TargetOptions& target) {
                        [&](const std::string& address) {
                          if (address.empty()) fail("the server's address is empty");
                          target.address = address;
-                       });
+                       })
+      ->option_text("HOST[:PORT][/ROOM]");
 }
 
 void add_player_flags(CLI::App& command, TargetOptions& target, const char* name_purpose) {
@@ -101,7 +102,7 @@ void add_player_flags(CLI::App& command, TargetOptions& target, const char* name
       ->type_name("FILE")
       ->group(connection_group);
   command
-      .add_option("--key", target.key_file,
+      .add_option("--key-file", target.key_file,
                   "The player's secret key, which owns the seat; made if it is missing")
       ->type_name("FILE")
       ->group(connection_group);
@@ -124,6 +125,7 @@ void add_local_flags(CLI::App& command, TargetOptions& target, CLI::Option* addr
     };
     command.add_option_function<std::vector<std::string>>(flag, take, purpose)
         ->type_name(type)
+        ->option_text(type)
         ->allow_extra_args(false)
         ->group(local_group)
         ->excludes(address);
@@ -140,10 +142,12 @@ void add_local_flags(CLI::App& command, TargetOptions& target, CLI::Option* addr
       .add_flag_callback(
           "--watch", [&flags] { flags.emplace_back("--watch"); },
           "Start the match again when the game is edited")
+      ->option_text(" ")
       ->group(local_group)
       ->excludes(address);
   command.add_option("--record", target.record, "Leave the match's recording in this file")
       ->type_name("FILE")
+      ->option_text("FILE")
       ->group(local_group)
       ->excludes(address);
 }

@@ -92,7 +92,7 @@ end
 game.kind("marine", {
   extends = "target",
   look = { glyph = facings, layer = 3 },
-  animations = { shielded = { frames = { facings, "()" }, frame_time = 0.15 } },
+  animations = { shielded = { frames = { facings, "@*" }, frame_time = 0.15 } },
   controller = { top_speed = marine.speed, acceleration = 70, drag = 12 },
   states = states,
   think = marine.think,

@@ -169,7 +169,7 @@ RoomPlan Configuration::plan_with_game(const Layer& own, fs::path folder) const 
   RoomPlan plan{.settings = {.name = all.text("name"),
                              .password = all.secret("password"),
                              .bots = all.number("bots"),
-                             .grace = std::chrono::seconds(all.number("grace")),
+                             .grace = std::chrono::seconds(all.number("grace_seconds")),
                              .rests_when_empty = !all.truth("run_empty")},
                 .game = {.folder = std::move(folder),
                          .map = all.text("map"),

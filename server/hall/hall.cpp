@@ -130,6 +130,8 @@ void Hall::take_back(net::Time now, RoomId id, const SendDatagram& send) {
   HostedRoom::Outcome outcome = slot.room->take_outcome();
   const RoomStatus& status = slot.room->status();
   const RoomStatus::State state = status.state;
+  // Loading is slow, and says nothing of the turns to come.
+  if (slot.status.state == RoomStatus::State::loading) slot.job.slow = false;
   const bool state_changed = state != slot.status.state;
   const bool listing_changed = status.listing != slot.status.listing || outcome.seated_ids;
   slot.status = status;

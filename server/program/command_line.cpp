@@ -16,6 +16,7 @@
 #include "server/tools/replay_commands.hpp"
 #include "server/tools/simulate.hpp"
 #include "server/tools/test_command.hpp"
+#include "sim/content/saved_text.hpp"
 #include "sim/text/manual.hpp"
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"
@@ -94,32 +95,42 @@ void add_keyframes(CLI::App& command, std::uint32_t& ticks, const std::string& u
                                 usual + ")");
 }
 
+/// The help shows only the one of `--flag` and `--no-flag` that is not the default.
+void add_truth(CLI::App& command, config::Layer& layer, const config::Key& key, const char* group) {
+  for (const bool truth : {true, false}) {
+    const std::string flag = truth ? key.flag() : "--no-" + key.flag().substr(2);
+    const auto take = [&layer, &key, flag, truth](std::int64_t count) {
+      layer.put(key, {(count > 0) == truth ? "true" : "false", flag});
+    };
+    std::string purpose(key.purpose);
+    if (!truth) purpose = "Do not " + ascii_lower_case(purpose.substr(0, 1)) + purpose.substr(1);
+    command.add_flag_function(flag, take, purpose)
+        ->group(truth == (key.usual == "true") ? "" : group);
+  }
+}
+
 /// A flag for each of these keys of the configuration.
 template <typename Wanted>
 void add_keys(CLI::App& command, config::Layer& layer, Wanted wanted) {
-  using config::Key;
-  for (const Key& key : config::all_keys()) {
+  for (const config::Key& key : config::all_keys()) {
     if (!wanted(key)) continue;
-    const std::string flag = key.flag();
-    const bool negated = key.type == Key::Type::truth && key.usual == "true";
-    std::string purpose(key.purpose);
-    CLI::Option* option = nullptr;
-    if (key.type == Key::Type::truth) {
-      const auto take = [&layer, &key, flag](std::int64_t count) {
-        layer.put(key, {count > 0 ? "true" : "false", flag});
-      };
-      option = command.add_flag_function(join_text(flag, ",!--no-", flag.substr(2)), take,
-                                         purpose + (negated ? " (on by default)" : ""));
-    } else {
-      if (!key.usual.empty()) purpose += join_text(" (default ", key.usual, ")");
-      const auto take = [&layer, &key, flag](const std::vector<std::string>& values) {
-        for (const std::string& value : values) layer.put(key, {value, flag});
-      };
-      option = command.add_option_function<std::vector<std::string>>(flag, take, purpose)
-                   ->type_name(std::string(key.placeholder))
-                   ->allow_extra_args(false);
+    const char* group = key.scope == config::Key::Scope::server ? "The server" : "Rooms";
+    if (key.type == config::Key::Type::truth) {
+      add_truth(command, layer, key, group);
+      continue;
     }
-    option->group(key.scope == Key::Scope::server ? "The server" : "Rooms");
+    const auto take = [&layer, &key](const std::vector<std::string>& values) {
+      for (const std::string& value : values) layer.put(key, {value, key.flag()});
+    };
+    const std::string usual = key.usual.empty() ? "" : join_text(" (default ", key.usual, ")");
+    const std::string placeholder(key.placeholder);
+    command
+        .add_option_function<std::vector<std::string>>(key.flag(), take,
+                                                       join_text(key.purpose, usual))
+        ->type_name(placeholder)
+        ->option_text(placeholder)
+        ->allow_extra_args(false)
+        ->group(group);
   }
 }
 

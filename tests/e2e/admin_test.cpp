@@ -1,9 +1,8 @@
-#include <fcntl.h>
 #include <netinet/in.h>
-#include <sys/stat.h>
 
 #include "protocol/udp/endpoint.hpp"
 #include "tests/e2e/hosted.hpp"
+#include "tests/e2e/stallable_server.hpp"
 
 namespace sametick::testing {
 namespace {
@@ -148,36 +147,14 @@ TEST_F(Admin, APinnedRecordingIsSparedByTheSizeLimit) {
 }
 
 TEST_F(Admin, ReadinessFailsWhileDrainingAndHealthWhenTicksStop) {
-  const std::string log = folder.path() / "log";
-  ASSERT_EQ(mkfifo(log.c_str(), 0600), 0);
-  const int reader = open(log.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  const int writer = open(log.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-  folder.write("talker/game.lua",
-               "game.about { api = 1 } game.map('m', function() return '#.#' end)\n"
-               "game.match { think = function() print('tick') end }");
-  const std::string data = folder.path() / "data";
-  Child talker(
-      "/bin/sh",
-      {"-c",
-       R"(exec "$0" serve --listen 127.0.0.1:0 --http 127.0.0.1:0 --run-empty --stall-seconds 1 --game "$1" --data "$2" 2>"$3")",
-       program_path("sametick-server"), folder.path() / "talker", data, log});
-  const auto health = [&](const char* flag = "--ready=false") {
-    return run_server_program({"health", "--data", data, flag});
-  };
-  ASSERT_TRUE(eventually([&] {
-    return exists(folder.path() / "data/http.address") && health("--ready").status == 0;
-  }));
-  EXPECT_EQ(run_server_program({"admin", "--data", data, "drain"}).status, 0);
-  EXPECT_THAT(health("--ready").err, HasSubstr("draining"));
-  EXPECT_EQ(health().status, 0);
-
-  // A log that nobody reads is one way for a room to hang.
-  while (write(writer, "x", 1) == 1) continue;
-  EXPECT_TRUE(eventually(
-      [&] { return health().err.find("room main has not ticked") != std::string::npos; }));
-  close(reader);
-  close(writer);
-  EXPECT_TRUE(eventually([&] { return health().status == 0; }));
+  StallableServer talker;
+  EXPECT_EQ(talker.run({"health", "--ready"}).status, 0);
+  EXPECT_EQ(talker.run({"admin", "drain"}).status, 0);
+  EXPECT_THAT(talker.run({"health", "--ready"}).err, HasSubstr("draining"));
+  EXPECT_TRUE(eventually([&] { return talker.run({"health"}).status == 0; }));
+  EXPECT_TRUE(talker.stall());
+  talker.release();
+  EXPECT_TRUE(eventually([&] { return talker.run({"health"}).status == 0; }));
 }
 
 TEST_F(Admin, MetricsCountWhatHappensAndKeepANameAsText) {

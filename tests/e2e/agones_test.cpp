@@ -2,6 +2,7 @@
 
 #include "server/http/server.hpp"
 #include "tests/e2e/hosted.hpp"
+#include "tests/e2e/stallable_server.hpp"
 
 namespace sametick::testing {
 namespace {
@@ -75,6 +76,23 @@ TEST_F(Agones, AServerGoesThroughItsLifeWithASidecarThatStartsLateAndFails) {
   ASSERT_TRUE(until([&] { return !server->child.is_running(); }));
   EXPECT_EQ(server->child.wait().status, 0);
   EXPECT_EQ(sidecar.state(), "Shutdown");
+}
+
+TEST_F(Agones, HealthIsSentOnlyWhileTicksAdvance) {
+  Sidecar sidecar(0);
+  StallableServer talker({{"AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar.port())}});
+  const auto after_looks = [&](int count) {
+    const int wanted = sidecar.calls("GET /gameserver") + count;
+    EXPECT_TRUE(eventually([&] { return sidecar.calls("GET /gameserver") >= wanted; }));
+    return sidecar.calls("POST /health");
+  };
+  ASSERT_TRUE(eventually([&] { return sidecar.state() == "Ready"; }));
+  after_looks(1);
+  ASSERT_TRUE(talker.stall());
+  const int stalled_at = after_looks(2);
+  EXPECT_EQ(after_looks(2), stalled_at);
+  talker.release();
+  EXPECT_TRUE(eventually([&] { return sidecar.calls("POST /health") > stalled_at; }));
 }
 
 TEST_F(Agones, OneThatIsAllocatedAlreadyIsNotOfferedAgainAndEndsIfNobodyComes) {

@@ -23,11 +23,11 @@ class Configuration : public ::testing::Test {
 
 TEST_F(Configuration, AFlagBeatsAVariableWhichBeatsTheFile) {
   const std::string out =
-      print("bots = 1\ngrace = 1\nmax_players = 1\nrecord = true", {"--bots", "3", "--no-record"},
-            {"SAMETICK_BOTS=2", "SAMETICK_GRACE=2"})
+      print("bots = 1\ngrace_seconds = 1\nmax_players = 1\nrecord = true",
+            {"--bots", "3", "--no-record"}, {"SAMETICK_BOTS=2", "SAMETICK_GRACE_SECONDS=2"})
           .out;
   EXPECT_THAT(out, ContainsRegex("bots = 3 +# --bots"));
-  EXPECT_THAT(out, ContainsRegex("grace = 2 +# SAMETICK_GRACE"));
+  EXPECT_THAT(out, ContainsRegex("grace_seconds = 2 +# SAMETICK_GRACE_SECONDS"));
   EXPECT_THAT(out, ContainsRegex("max_players = 1 +# .*s.toml:3"));
   EXPECT_THAT(out, HasSubstr("record = false"));
 }
