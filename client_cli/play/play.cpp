@@ -18,6 +18,18 @@ using client::Driver;
 constexpr client::Duration last_screen_time = std::chrono::seconds(3);
 constexpr std::size_t max_kept_log_lines = 20;
 
+/// What a local server said went by on the screen, and may be needed again.
+struct KeptLog {
+  KeptLog() = default;
+  KeptLog(const KeptLog&) = delete;
+  KeptLog& operator=(const KeptLog&) = delete;
+  ~KeptLog() {
+    for (const std::string& line : lines) std::fprintf(stderr, "%s\n", line.c_str());
+  }
+
+  std::deque<std::string> lines;
+};
+
 /// One connection, from its first screen to its last.
 class Visit {
  public:
@@ -64,7 +76,9 @@ class Visit {
     if (server == nullptr) return;
     const bool running = server->is_running();
     for (std::string& line : server->take_log()) {
-      screen_.notify(line, now);
+      // Without its date and time.
+      screen_.notify(line.substr(std::min(line.find_first_not_of("0123456789-:. "), line.size())),
+                     now);
       log_.push_back(std::move(line));
       if (log_.size() > max_kept_log_lines) log_.pop_front();
     }
@@ -83,7 +97,9 @@ class Visit {
 
 /// Returns how it ended, which is not `over` if the player chose to leave.
 client::Status play_in_terminal(Target& target, const terminal::Capabilities& capabilities,
-                                const KeyChoices& keys, std::deque<std::string>& log) {
+                                const KeyChoices& keys) {
+  // First, so that it prints once the terminal is restored.
+  KeptLog log;
   Driver driver;
   terminal::Terminal terminal(driver, capabilities);
   if (target.local_server() == nullptr && target.destination.room.empty()) {
@@ -92,7 +108,7 @@ client::Status play_in_terminal(Target& target, const terminal::Capabilities& ca
     target.destination.room = *room;
   }
   while (true) {
-    const client::Client& client = Visit(driver, terminal, target, keys, log).run();
+    const client::Client& client = Visit(driver, terminal, target, keys, log.lines).run();
     client::Status status = client.status();
     std::optional<std::string> password;
     if (status.cause == client::Cause::wrong_password)
@@ -106,18 +122,6 @@ client::Status play_in_terminal(Target& target, const terminal::Capabilities& ca
   }
 }
 
-/// What a local server said went by on the screen, and may be needed again.
-struct KeptLog {
-  KeptLog() = default;
-  KeptLog(const KeptLog&) = delete;
-  KeptLog& operator=(const KeptLog&) = delete;
-  ~KeptLog() {
-    for (const std::string& line : lines) std::fprintf(stderr, "%s\n", line.c_str());
-  }
-
-  std::deque<std::string> lines;
-};
-
 }  // namespace
 
 int run_play(const PlayOptions& options) {
@@ -129,8 +133,7 @@ int run_play(const PlayOptions& options) {
   terminal::Capabilities capabilities = terminal::Capabilities::detect();
   if (options.ascii) capabilities.unicode = false;
 
-  KeptLog log;
-  const client::Status status = play_in_terminal(target, capabilities, keys, log.lines);
+  const client::Status status = play_in_terminal(target, capabilities, keys);
   if (target.finish())
     fmt::print(stderr, "The match is recorded in {}\n", printable(options.target.record.string()));
   if (status.over()) throw std::runtime_error(explain(status));

@@ -30,7 +30,7 @@ constexpr Key key_table[] = {
      3600},
     {"connections_per_address", whole, number, "32", "N",
      "The most from one address; 0 lifts all limits by address", 0, 65536},
-    {"record", whole, truth, "true", "", "Record matches, to resume them at the next start"},
+    {"record", whole, truth, "true", "", "Record and resume matches"},
     {"fresh", whole, truth, "false", "", "Start new matches, and do not resume the last"},
     {"recording_mb", whole, number, "32", "N", "The size at which a room goes on in a new file", 1,
      1'000'000},
