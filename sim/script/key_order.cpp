@@ -44,7 +44,8 @@ std::vector<TableKey> orderable_keys(lua_State* lua, int table, bool& complete) 
     work += 2 + (key ? key->text.size() / 64 : 0);
   }
   const bool sorted = std::is_sorted(keys.begin(), keys.end());
-  Sandbox::of(lua).charge(work * (sorted ? 2 : 1 + std::bit_width(keys.size())));
+  Sandbox::of(lua).charge(
+      work * (sorted ? 2 : 1 + static_cast<std::uint64_t>(std::bit_width(keys.size()))));
   if (!sorted) std::sort(keys.begin(), keys.end());
   return keys;
 }
