@@ -37,6 +37,9 @@ TEST_F(Process, AStopSignalTellsThePlayersClosesTheRecordingAndExitsWithZero) {
 }
 
 TEST_F(Process, WithNoInputAndEmptyRoomsItSleeps) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "TSan has a thread of its own, which wakes ten times a second";
+#endif
   start({"--http", "off", "--bots", "2"});
   join().leave();
   // For a hundred looks in a row, no thread has woken. A room that ticked would wake one in three.
