@@ -168,6 +168,8 @@ std::vector<std::filesystem::path> DataFolder::prune(
     if (!remove(file, error)) continue;
     total_bytes -= size;
     removed.push_back(file);
+    // This fails unless it is empty. Rooms that come and go must not leave a folder each.
+    if (!open_folders.contains(file.parent_path())) remove(file.parent_path(), error);
   }
   return removed;
 }

@@ -9,7 +9,7 @@ data=$(mktemp -d)
 sametick-server serve --data "$data" --listen 127.0.0.1:0 --http 127.0.0.1:0 --json --on-demand \
   --bots 2 --grace-seconds 2 --idle-seconds 2 --recordings-total-mb 8 --log-level warning >"$data/ready" &
 server=$!
-trap 'kill "$server" 2>/dev/null; wait; rm -rf "$data"' EXIT
+trap 'kill "$server" 2>/dev/null || true; wait; rm -rf "$data"' EXIT
 until [[ -s $data/ready ]]; do
   kill -0 "$server"
   sleep 0.1

@@ -140,7 +140,9 @@ TEST_F(Admin, APinnedRecordingIsSparedByTheSizeLimit) {
   start();
   EXPECT_EQ(server->admin({"pin", "old-000001.tick"}).status, 0);
   stop();
+  folder.write("data/recordings/gone/gone-000001.tick", std::string(2'000'000, 'x'));
   start({"--recordings-total-mb", "1"});
+  EXPECT_TRUE(until([&] { return !exists(server->data / "recordings/gone"); }));
   EXPECT_TRUE(until([&] { return !exists(server->data / "recordings/old/old-000002.tick"); }));
   EXPECT_THAT(server->admin({"recordings"}).out,
               ::testing::ContainsRegex("old-000001.tick +2000000 +yes"));
