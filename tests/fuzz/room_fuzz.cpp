@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace sametick::testing;
   const SampleTraffic& samples = sample_traffic();
   net::WireReader input({data, size});
-  Rig rig({.side = 16});
+  Rig rig({.side = 24});
   rig.tap(replication::JoinRequest{.name = "player"}, 1);
   rig.tap(replication::JoinRequest{.name = "spectator", .spectate = true}, 2);
   Rig::Peer& honest = rig.join({.name = "honest"});
