@@ -8,6 +8,10 @@ namespace {
 
 Fixed thickness(const Body& body) { return std::min(body.half_size.x, body.half_size.y); }
 
+Vec allowed(Vec velocity) {
+  return within(velocity, max_speed) ? velocity : clamp_length(velocity, max_speed);
+}
+
 }  // namespace
 
 std::span<const Displaced> ContactSolver::detect(std::span<const SlotPair> pairs,
@@ -97,7 +101,8 @@ void ContactSolver::apply_cuts(const TileMap& map, bool last_round) {
       Motion& motion = store_.hot[slot].motion;
       if (journey.handled || motion.position == journey.start) continue;
       journey.handled = true;
-      if (!std::exchange(journey.cut, true)) displaced_.push_back({slot, motion});
+      if (!journey.cut) displaced_.push_back({slot, motion});
+      journey.cut = true;
       motion.position =
           slide(journey.start, store_.body(slot),
                 along(journey.start, motion.position, cut.moment) - journey.start, map);
@@ -111,20 +116,31 @@ std::span<const Displaced> ContactSolver::resolve(const TileMap& map) {
   for (const Contact& contact : contacts_) {
     if (!contact.solid) continue;
     for (const Slot slot : {contact.a, contact.b}) {
-      if (!std::exchange(journeys_[slot].handled, true))
-        displaced_.push_back({slot, store_.hot[slot].motion});
+      Journey& journey = journeys_[slot];
+      journey.crowded = journey.handled;
+      if (!journey.handled) displaced_.push_back({slot, store_.hot[slot].motion});
+      journey.handled = true;
     }
     if (!contact.begins) hold_back(contact, map);
   }
   // From here on a journey starts where the shoves begin.
   for (const Displaced& body : displaced_)
     journeys_[body.slot].start = store_.hot[body.slot].motion.position;
+  pending_.clear();
+  for (const Contact& contact : contacts_) {
+    if (contact.solid) pending_.push_back(&contact);
+  }
   for (int pass = 0; pass < passes; ++pass) {
-    for (const Contact& contact : contacts_) {
-      if (!contact.solid) continue;
-      bounce(contact);
-      separate(contact, map, true);
+    std::size_t kept = 0;
+    for (const Contact* contact : pending_) {
+      const unsigned changed = any_of_bits(bounce(*contact));
+      const unsigned parted = any_of_bits(separate(*contact, map, true));
+      // Two bodies that touch nothing else, and that a pass has left as they were, are done.
+      pending_[kept] = contact;
+      kept += changed | parted |
+              any_of_bits(journeys_[contact->a].crowded, journeys_[contact->b].crowded);
     }
+    pending_.resize(kept);
   }
   // What cannot be pushed has the last word, so that no crowd can squeeze a body through it.
   for (const Contact& contact : contacts_) {
@@ -166,24 +182,25 @@ Fixed ContactSolver::share_of_a(const Contact& contact) const {
   return a.mass == b.mass ? 0.5_fx : b.mass / (a.mass + b.mass);
 }
 
-void ContactSolver::bounce(const Contact& contact) {
+bool ContactSolver::bounce(const Contact& contact) {
   Vec& velocity_a = store_.hot[contact.a].motion.velocity;
   Vec& velocity_b = store_.hot[contact.b].motion.velocity;
   const Fixed closing = dot(velocity_a - velocity_b, contact.normal);
-  if (closing <= 0) return;
+  if (closing <= 0) return false;
   const Fixed change =
       closing + closing * std::max(store_.body(contact.a).bounce, store_.body(contact.b).bounce);
   const Fixed share = share_of_a(contact);
-  velocity_a = clamp_length(velocity_a - contact.normal * (change * share), max_speed);
-  velocity_b = clamp_length(velocity_b + contact.normal * (change * (1 - share)), max_speed);
+  velocity_a = allowed(velocity_a - contact.normal * (change * share));
+  velocity_b = allowed(velocity_b + contact.normal * (change * (1 - share)));
+  return true;
 }
 
-void ContactSolver::separate(const Contact& contact, const TileMap& map, bool limited) {
+bool ContactSolver::separate(const Contact& contact, const TileMap& map, bool limited) {
   const RoundedBox region =
       RoundedBox::of(store_.body(contact.a)) + RoundedBox::of(store_.body(contact.b));
   const Vec offset =
       between(store_.hot[contact.a].motion.position, store_.hot[contact.b].motion.position);
-  if (!region.inset(slop).contains(offset)) return;
+  if (!region.inset(slop).contains(offset)) return false;
   const bool as_found = contact.flat || offset == between(contact.point_a, contact.point_b);
   const Vec normal =
       as_found ? contact.normal : region.way_out(offset, pair_of(contact.a, contact.b));
@@ -208,6 +225,7 @@ void ContactSolver::separate(const Contact& contact, const TileMap& map, bool li
   const Fixed share = share_of_a(contact);
   shove(contact.a, -(correction * share));
   shove(contact.b, correction * (1 - share));
+  return true;
 }
 
 }  // namespace sametick

@@ -15,7 +15,9 @@ struct Journey {
   bool fast = false;
   bool fresh = false;
   /// Another body has stopped it short.
-  bool cut = false;
+  bool cut : 1 = false;
+  /// It has more than one solid contact.
+  bool crowded : 1 = false;
   /// The solver's own note that it has dealt with this body in its current step.
   bool handled = false;
 };
@@ -83,13 +85,15 @@ class ContactSolver {
   void hold_back(const Contact& contact, const TileMap& map);
   /// How much of a correction falls to `a`.
   Fixed share_of_a(const Contact& contact) const;
-  void bounce(const Contact& contact);
-  void separate(const Contact& contact, const TileMap& map, bool limited);
+  // Each returns false if there was nothing to do.
+  bool bounce(const Contact& contact);
+  bool separate(const Contact& contact, const TileMap& map, bool limited);
 
   EntityStore& store_;
   std::vector<Journey>& journeys_;
   std::vector<SlotPair> sifted_;
   std::vector<Contact> contacts_;
+  std::vector<const Contact*> pending_;
   std::vector<Cut> cuts_;
   std::vector<Displaced> displaced_;
 };

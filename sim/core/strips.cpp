@@ -43,7 +43,25 @@ std::size_t index_of(std::uint64_t entry) { return entry & ((1U << width_shift) 
 
 /// Lanes compare with a sign.
 constexpr std::uint16_t lane_bias = 0x8000;
-std::int16_t lane_of(std::uint64_t length) { return static_cast<std::int16_t>(length ^ lane_bias); }
+std::int16_t lane_of(std::unsigned_integral auto length) {
+  return static_cast<std::int16_t>(length ^ lane_bias);
+}
+
+/// A fixed number, from places that do not overlap, is what the compiler will vectorise.
+void unpack(const std::uint64_t* __restrict entries, std::int16_t* __restrict left,
+            std::int16_t* __restrict top, std::int16_t* __restrict right,
+            std::int16_t* __restrict bottom) {
+  for (std::size_t i = 0; i < lane_count; ++i) {
+    const auto high = static_cast<std::uint32_t>(entries[i] >> top_shift);
+    const auto low = static_cast<std::uint32_t>(entries[i]);
+    const std::uint32_t strip_top = high >> (strip_shift - top_shift) << 5;
+    const std::uint32_t edge = high >> (left_shift - top_shift);
+    left[i] = lane_of(edge);
+    right[i] = lane_of(edge + (low >> width_shift & std::uint32_t{wide}));
+    top[i] = lane_of(strip_top | (high & std::uint32_t{last_in_strip}));
+    bottom[i] = lane_of(strip_top | low >> bottom_shift);
+  }
+}
 
 /// In the compiler's own vectors, which become SSE2 or NEON.
 struct PortableLanes {
@@ -142,6 +160,7 @@ bool Strips::find_overlaps(std::span<const SweptBody> bodies, const TileMap& map
 std::size_t Strips::list_entries(std::span<const SweptBody> bodies) {
   constexpr std::uint64_t one_strip = std::uint64_t{1} << strip_shift;
   constexpr std::size_t run = 256;
+  has_wide_ = false;
   std::size_t count = 0;
   for (std::size_t start = 0; start < bodies.size(); start += run) {
     const std::size_t end = std::min(start + run, bodies.size());
@@ -151,11 +170,12 @@ std::size_t Strips::list_entries(std::span<const SweptBody> bodies) {
       const std::uint64_t left = eighths(bounds.min_x);
       const std::uint64_t top = eighths(bounds.min_y);
       const std::uint64_t bottom = eighths(bounds.max_y);
+      const std::uint64_t width = eighths(bounds.max_x) - left;
       const std::uint64_t further = (bottom >> 5) - (top >> 5);
       const std::uint64_t entry = top >> 5 << strip_shift | left << left_shift |
-                                  std::min(eighths(bounds.max_x) - left, wide) << width_shift |
-                                  index;
-      if (further > 1) [[unlikely]] {
+                                  std::min(width, wide) << width_shift | index;
+      if (further > 1 || width >= wide) [[unlikely]] {
+        has_wide_ = has_wide_ || width >= wide;
         entries = room_for(entries_, count + further + 2 * run);
         for (std::uint64_t strip = 1; strip < further; ++strip)
           entries[count + strip] = entry + strip * one_strip + (last_in_strip << bottom_shift);
@@ -183,15 +203,11 @@ Columns Strips::sort(std::span<const SweptBody> bodies, const TileMap& map) {
   std::int16_t* const top = room_for(coarse_[1], count + lane_count);
   std::int16_t* const right = room_for(coarse_[2], count + lane_count);
   std::int16_t* const bottom = room_for(coarse_[3], count + lane_count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint64_t entry = entries[i];
-    const std::uint64_t width = entry >> width_shift & wide;
-    const std::uint64_t strip_top = entry >> strip_shift << 5;
-    left[i] = lane_of(entry >> left_shift);
-    right[i] = lane_of(width == wide ? eighths(bodies[index_of(entry)].bounds.max_x)
-                                     : (entry >> left_shift) + width);
-    top[i] = lane_of(strip_top | (entry >> top_shift & last_in_strip));
-    bottom[i] = lane_of(strip_top | (entry >> bottom_shift & last_in_strip));
+  for (std::size_t i = 0; i < count; i += lane_count)
+    unpack(entries + i, left + i, top + i, right + i, bottom + i);
+  for (std::size_t i = 0; has_wide_ && i < count; ++i) {
+    if ((entries[i] >> width_shift & wide) == wide)
+      right[i] = lane_of(eighths(bodies[index_of(entries[i])].bounds.max_x));
   }
   // Past the end comes what overlaps nothing, and ends every scan.
   std::fill_n(left + count, lane_count, std::numeric_limits<std::int16_t>::max());

@@ -71,6 +71,8 @@ class Strips {
   DigitSorter sorter_;
   /// One for each strip that a body reaches into.
   std::vector<std::uint64_t> entries_;
+  /// Whether any is too wide for its entry to say how wide.
+  bool has_wide_ = false;
   std::array<std::vector<std::int16_t>, 4> coarse_;
   std::vector<Hits> hits_;
   std::vector<std::uint64_t> candidates_;
