@@ -63,9 +63,9 @@ const Scene::Record* Scene::find(EntityId id) const {
   return id && slot < records_.size() && records_[slot].id == id ? &records_[slot] : nullptr;
 }
 
-std::uint32_t Scene::next_note() {
-  if (note_ == UINT32_MAX) {
-    for (Mark& mark : marks_) mark.note = 0;
+Scene::Note Scene::next_note() {
+  if (note_ == UINT16_MAX) {
+    std::fill(notes_.begin(), notes_.end(), 0);
     note_ = 0;
   }
   return ++note_;
@@ -82,24 +82,27 @@ void Scene::read(EntityId id) {
   if (slot >= records_.size()) {
     records_.resize(slot + std::size_t{1});
     marks_.resize(records_.size());
+    glimpses_.resize(records_.size());
+    notes_.resize(records_.size());
     followed_in_.resize(records_.size());
   }
   Record& record = records_[slot];
   Mark& mark = marks_[slot];
+  Revision& revision = glimpses_[slot].revision;
   bool changed = record.id != id;
   if (changed) {
     remove(record.id);
     record = {.id = id,
               .kind = static_cast<std::uint16_t>(world_->kind_index(id)),
-              .entry_revision = mark.revision,
-              .look_revision = mark.revision};
-    record.states.resize(kind(record).states.size(), {{}, mark.revision});
+              .entry_revision = revision,
+              .look_revision = revision};
+    record.states.resize(kind(record).states.size(), {{}, revision});
     mark.guarded = kind(record).guarded;
-    mark.position = world_->position(id);
+    place(slot, world_->position(id));
     followed_in_[slot] = 0;
     set_track(slot, Track::of(tick_, {mark.position, world_->velocity(id)}, world_->facing(id)));
   }
-  const Revision next = mark.revision + 1;
+  const Revision next = revision + 1;
   changed |= read_entry(record, next);
   changed |= read_states(record, next);
   if (on_map) {
@@ -108,7 +111,7 @@ void Scene::read(EntityId id) {
     list(slot, world_->visible(id));
   }
   if (changed) {
-    mark.revision = mark.detail_revision = next;
+    revision = mark.detail_revision = next;
     if (mark.listed) squares_[record.square].stirred_in = frame_;
     note_player(record);
   }
@@ -157,13 +160,21 @@ bool Scene::read_states(Record& record, Revision next) {
   return changed;
 }
 
+void Scene::place(Slot slot, Vec position) {
+  marks_[slot].position = position;
+  glimpses_[slot].x = static_cast<std::int16_t>(position.x.raw >> Glimpse::shift);
+  glimpses_[slot].y = static_cast<std::int16_t>(position.y.raw >> Glimpse::shift);
+}
+
 void Scene::follow(Slot slot) {
   if (std::exchange(followed_in_[slot], updates_) == updates_) return;
   Record& record = records_[slot];
   Mark& mark = marks_[slot];
   const EntityId id = record.id;
   const Vec position = world_->position(id);
-  if (std::exchange(mark.position, position) != position && mark.listed) {
+  const bool moved = mark.position != position;
+  place(slot, position);
+  if (moved && mark.listed) {
     squares_[record.square].stirred_in = frame_;
     if (square_at(position) != record.square) {
       list(slot, false);
@@ -185,7 +196,7 @@ void Scene::set_track(Slot slot, const Track& track) {
   Record& record = records_[slot];
   Mark& mark = marks_[slot];
   record.track = track;
-  record.track_revision = ++mark.revision;
+  record.track_revision = ++glimpses_[slot].revision;
   mark.gliding = track.moves();
   if (mark.listed) squares_[record.square].stirred_in = frame_;
 }
@@ -214,7 +225,7 @@ void Scene::remove(EntityId id) {
   list(slot, false);
   note_player(records_[slot]);
   records_[slot] = {};
-  marks_[slot].detail_revision = ++marks_[slot].revision;
+  marks_[slot].detail_revision = ++glimpses_[slot].revision;
 }
 
 void Scene::note_player(const Record& record) {
@@ -237,7 +248,7 @@ Scene::Area Scene::area_around(Vec middle, Fixed reach) const {
 }
 
 // How many a square holds cannot be predicted, so whole blocks are copied whatever they hold.
-std::span<const Slot> Scene::near(Vec middle, Fixed reach) {
+std::span<Slot> Scene::near(Vec middle, Fixed reach) {
   static constexpr std::array<Slot, block_slots> empty_block{};
   near_.resize(records_.size() + block_slots);
   Slot* end = near_.data();

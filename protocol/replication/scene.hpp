@@ -31,14 +31,24 @@ constexpr bool is_between(Revision revision, Revision seen, Revision current) {
 /// the report lists.
 class Scene {
  public:
-  /// All that a viewer reads of an entity that has not changed.
+  /// All that a viewer reads of an entity that has not changed. A thousand viewers read hundreds
+  /// each in every tick, so it is small.
+  struct Glimpse {
+    /// In quarters of a tile, rounded down.
+    std::int16_t x = 0;
+    std::int16_t y = 0;
+    Revision revision = first_revision;
+
+    static constexpr int shift = 14;
+  };
+
+  /// For the viewer whose turn it is: see `next_note`.
+  using Note = std::uint16_t;
+
   struct Mark {
     Vec position;
-    Revision revision = first_revision;
     /// That of its last change other than a new track.
     Revision detail_revision = first_revision;
-    /// For the viewer whose turn it is: see `next_note`.
-    std::uint32_t note = 0;
     /// It is on the grid: alive, visible and with a look.
     bool listed = false;
     /// It, or one of its states, is not for everyone.
@@ -98,8 +108,11 @@ class Scene {
   void end_frame();
 
   const World& world() const { return *world_; }
-  Mark& mark(Slot slot) { return marks_[slot]; }
   const Mark& mark(Slot slot) const { return marks_[slot]; }
+  Revision revision(Slot slot) const { return glimpses_[slot].revision; }
+  // These two go by slot.
+  const Glimpse* glimpses() const { return glimpses_.data(); }
+  Note* notes() { return notes_.data(); }
   const Record& record(Slot slot) const { return records_[slot]; }
   /// Null unless the entity could be sent as of the last update.
   const Record* find(EntityId id) const;
@@ -113,14 +126,15 @@ class Scene {
   std::uint64_t seats_revision() const { return seats_revision_; }
   bool tiles_changed() const { return tiles_changed_; }
 
-  /// A number that no Mark::note has yet.
-  std::uint32_t next_note();
+  /// One that no slot has yet, and never zero.
+  Note next_note();
 
   /// Whether anything that is or was near this place has moved or changed in this frame.
   bool stirred_near(Vec middle, Fixed reach) const;
 
-  /// At least the listed entities that are within reach. Valid until the next call.
-  std::span<const Slot> near(Vec middle, Fixed reach);
+  /// At least the listed entities that are within reach. The caller may write to it until the next
+  /// call.
+  std::span<Slot> near(Vec middle, Fixed reach);
 
  private:
   /// Squares are 8 tiles wide.
@@ -145,6 +159,7 @@ class Scene {
   bool read_entry(Record& record, Revision next);
   bool read_look(Record& record, Revision next);
   bool read_states(Record& record, Revision next);
+  void place(Slot slot, Vec position);
   void follow(Slot slot);
   void set_track(Slot slot, const Track& track);
   void list(Slot slot, bool listed);
@@ -156,6 +171,8 @@ class Scene {
   int tick_rate_;
   std::vector<SentKind> kinds_;
   std::vector<Name> groups_;
+  std::vector<Glimpse> glimpses_;
+  std::vector<Note> notes_;
   std::vector<Mark> marks_;
   std::vector<Record> records_;
   std::uint32_t columns_;
@@ -172,7 +189,7 @@ class Scene {
   bool tiles_changed_ = false;
   std::uint64_t frame_ = 1;
   /// As first_revision.
-  std::uint32_t note_ = UINT32_MAX - 64;
+  Note note_ = UINT16_MAX - 64;
 };
 
 }  // namespace sametick::replication

@@ -8,28 +8,30 @@
 namespace sametick::replication {
 namespace {
 
-/// As `within`, for two places on a map, whose difference cannot overflow.
-class Circle {
+/// Tells from a glimpse whether an entity is within a radius, to within `Blur::error`.
+class Blur {
  public:
-  Circle(Vec middle, Fixed radius)
-      : middle_(middle), radius_squared_(std::int64_t{radius.raw} * radius.raw) {}
+  /// Both places are rounded down to a quarter of a tile, and so is the radius.
+  static constexpr Fixed error = 0.625_fx;
 
-  bool holds(Vec place) const {
-    const std::int64_t x = place.x.raw - middle_.x.raw;
-    const std::int64_t y = place.y.raw - middle_.y.raw;
+  Blur(Vec middle, Fixed radius)
+      : x_(middle.x.raw >> shift),
+        y_(middle.y.raw >> shift),
+        radius_squared_((radius.raw >> shift) * (radius.raw >> shift)) {}
+
+  bool holds(Scene::Glimpse glimpse) const {
+    const int x = glimpse.x - x_;
+    const int y = glimpse.y - y_;
     return x * x + y * y <= radius_squared_;
   }
 
  private:
-  Vec middle_;
-  std::int64_t radius_squared_;
-};
+  static constexpr int shift = Scene::Glimpse::shift;
 
-/// As `&&`, without its branches.
-template <typename... Conditions>
-constexpr bool all_of(Conditions... conditions) {
-  return (static_cast<unsigned>(conditions) & ...) != 0;
-}
+  int x_;
+  int y_;
+  int radius_squared_;
+};
 
 }  // namespace
 
@@ -45,29 +47,43 @@ void Viewport::look(Scene& scene, const Outlook& outlook) {
   const std::array pinned{scene.world().match(), outlook.seat, outlook.entity};
   for (std::size_t index = 0; index < pinned.size(); ++index) {
     const Slot slot = scene.find(pinned[index]) != nullptr ? pinned[index].slot() : no_slot;
-    const Revision revision = slot != no_slot ? scene.mark(slot).revision : 0;
+    const Revision revision = slot != no_slot ? scene.revision(slot) : 0;
     still &= std::exchange(pinned_[index], slot) == slot;
     still &= std::exchange(pinned_revisions_[index], revision) == revision;
   }
   lively_ = crowded_ = false;
   if (still && !scene.stirred_near(outlook.eye, outlook.sight + Outlook::leave_margin)) return;
 
-  const std::uint32_t note = scene.next_note();
+  const Scene::Note note = scene.next_note();
   review_all(scene, note, new_standing);
+  admit_newcomers(scene, note);
+  lively_ = std::any_of(probes_.begin(), probes_.end(),
+                        [&](const Probe& probe) { return scene.mark(probe.slot).gliding; });
+}
+
+void Viewport::admit_newcomers(Scene& scene, Scene::Note note) {
+  Scene::Note* const notes = scene.notes();
   for (const Slot slot : pinned_) {
-    if (slot != no_slot && std::exchange(scene.mark(slot).note, note) != note) admit(scene, slot);
+    if (slot != no_slot && std::exchange(notes[slot], note) != note) admit(scene, slot);
   }
-  const Circle sight(outlook.eye, outlook.sight);
-  for (const Slot slot : scene.near(outlook.eye, outlook.sight)) {
-    const Scene::Mark& mark = scene.mark(slot);
-    if (all_of(mark.note != note, sight.holds(mark.position)) &&
-        may_see(scene, slot, outlook.sight, true))
+  // Which are in view already cannot be foreseen, so they are left out without a branch.
+  const std::span<Slot> near = scene.near(outlook_.eye, outlook_.sight);
+  std::size_t count = 0;
+  for (const Slot slot : near) {
+    near[count] = slot;
+    count += notes[slot] != note ? 1U : 0U;
+  }
+  const Blur sight(outlook_.eye, outlook_.sight + Blur::error);
+  const Scene::Glimpse* const glimpses = scene.glimpses();
+  for (const Slot slot : near.first(count)) {
+    if (sight.holds(glimpses[slot]) && may_see(scene, slot, outlook_.sight, true))
       admit(scene, slot);
   }
 }
 
 void Viewport::prefetch() const {
-  constexpr std::size_t most_watches = 256;
+  constexpr std::size_t most_watches = 384;
+  net::prefetch(std::span(probes_).first(std::min(probes_.size(), most_watches)));
   net::prefetch(std::span(watches_).first(std::min(watches_.size(), most_watches)));
   net::prefetch<Handle>(owed_);
   net::prefetch<Handle>(free_);
@@ -94,47 +110,50 @@ bool Viewport::update_standing(const Scene& scene, const Outlook& outlook) {
   return changed;
 }
 
-void Viewport::review_all(Scene& scene, std::uint32_t note, bool new_standing) {
+void Viewport::review_all(Scene& scene, Scene::Note note, bool new_standing) {
   // Most have only kept to their tracks. Which ones have not cannot be foreseen, so they are picked
   // out without a branch.
-  const bool review_each = new_standing || outlook_.line_of_sight;
-  const Circle reach(outlook_.eye, outlook_.sight + Outlook::leave_margin);
-  std::array<Handle, 256> picked;
-  bool lively = false;
-  for (std::size_t first = 0; first < watches_.size(); first += picked.size()) {
-    const std::span<const Watch> part =
-        std::span(watches_).subspan(first, std::min(picked.size(), watches_.size() - first));
-    std::size_t count = 0;
-    for (std::size_t index = 0; index < part.size(); ++index) {
-      const Watch& watch = part[index];
-      Scene::Mark& mark = scene.mark(watch.slot);
-      const bool usual = all_of(watch.stage == Stage::inside, watch.revision == mark.revision,
-                                reach.holds(mark.position), !review_each);
-      mark.note = usual ? note : mark.note;
-      lively |= all_of(usual, mark.gliding);
-      picked[count] = static_cast<Handle>(first + index);
-      count += static_cast<std::size_t>(all_of(!usual, watch.stage != Stage::free));
-    }
-    for (const Handle handle : std::span(picked).first(count))
-      review(scene, handle, note, new_standing);
+  const unsigned review_each = new_standing || outlook_.line_of_sight ? 1 : 0;
+  const Blur reach(outlook_.eye, outlook_.sight + Outlook::leave_margin - Blur::error);
+  const Scene::Glimpse* const glimpses = scene.glimpses();
+  Scene::Note* const notes = scene.notes();
+  const std::span<const Probe> probes = probes_;
+  std::array<Handle, max_view_entities> picked;
+  std::size_t count = 0;
+  for (std::size_t handle = 0; handle < probes.size(); ++handle) {
+    const Probe probe = probes[handle];
+    const Scene::Glimpse glimpse = glimpses[probe.slot];
+    notes[probe.slot] = note;
+    picked[count] = static_cast<Handle>(handle);
+    count += review_each | static_cast<unsigned>(probe.slot == 0) |
+             static_cast<unsigned>(probe.revision != glimpse.revision) |
+             static_cast<unsigned>(!reach.holds(glimpse));
   }
-  lively_ |= lively;
+  notes[0] = 0;
+  for (const Handle handle : std::span(picked).first(count)) {
+    if (watches_[handle].stage != Stage::free) review(scene, handle, note, new_standing);
+  }
 }
 
-void Viewport::review(Scene& scene, Handle handle, std::uint32_t note, bool new_standing) {
+void Viewport::review(Scene& scene, Handle handle, Scene::Note note, bool new_standing) {
   Watch& watch = watches_[handle];
-  Scene::Mark& mark = scene.mark(watch.slot);
+  const Scene::Mark& mark = scene.mark(watch.slot);
+  const Revision revision = scene.revision(watch.slot);
   const bool inside = watch.stage == Stage::inside;
-  const bool stale = !inside || is_between(mark.detail_revision, watch.revision, mark.revision) ||
+  const bool stale = !inside ||
+                     is_between(mark.detail_revision, probes_[handle].revision, revision) ||
                      (new_standing && mark.guarded);
   if (stale) {
     const EntityId id = scene.record(watch.slot).id;
     if (!id || static_cast<std::uint32_t>(id.generation()) != watch.generation) {
-      if (inside) dismiss(handle);
+      if (!inside) return;
+      // Whoever has the slot now is not in view yet.
+      scene.notes()[watch.slot] = 0;
+      dismiss(handle);
       return;
     }
   }
-  mark.note = note;
+  scene.notes()[watch.slot] = note;
   if (!inside) {
     // It keeps its handle, so that the client never has one entity under two.
     if (may_see(scene, watch.slot, outlook_.sight, true)) begin_stay(scene, handle);
@@ -144,10 +163,9 @@ void Viewport::review(Scene& scene, Handle handle, std::uint32_t note, bool new_
     dismiss(handle);
     return;
   }
-  lively_ |= mark.gliding;
   if (stale) {
     refresh(scene, handle);
-  } else if (std::exchange(watch.revision, mark.revision) != mark.revision) {
+  } else if (std::exchange(probes_[handle].revision, revision) != revision) {
     watch.track = true;
     owe(handle);
   }
@@ -179,6 +197,7 @@ void Viewport::admit(Scene& scene, Slot slot) {
   }
   if (free_.empty()) {
     free_.push_back(static_cast<Handle>(watches_.size()));
+    probes_.emplace_back();
     watches_.emplace_back();
     accounts_.emplace_back();
     priorities_.emplace_back();
@@ -195,6 +214,7 @@ void Viewport::admit(Scene& scene, Slot slot) {
 
 void Viewport::begin_stay(Scene& scene, Handle handle) {
   Watch& watch = watches_[handle];
+  probes_[handle].slot = watch.slot;
   watch.stage = Stage::inside;
   ++watch.stay;
   watch.exit = false;
@@ -205,8 +225,8 @@ void Viewport::begin_stay(Scene& scene, Handle handle) {
 void Viewport::refresh(Scene& scene, Handle handle) {
   Watch& watch = watches_[handle];
   const Scene::Record& record = scene.record(watch.slot);
-  const Revision current = scene.mark(watch.slot).revision;
-  const Revision seen = std::exchange(watch.revision, current);
+  const Revision current = scene.revision(watch.slot);
+  const Revision seen = std::exchange(probes_[handle].revision, current);
   const auto is_new = [&](Revision revision) { return is_between(revision, seen, current); };
 
   watch.entry |= is_new(record.entry_revision);
@@ -235,6 +255,7 @@ void Viewport::refresh(Scene& scene, Handle handle) {
 }
 
 void Viewport::dismiss(Handle handle) {
+  probes_[handle].slot = 0;
   Watch& watch = watches_[handle];
   ++watch.stay;
   watch.entry = watch.track = watch.look = watch.states = false;

@@ -49,11 +49,17 @@ class Viewport {
  private:
   enum class Stage : std::uint8_t { free, inside, leaving };
 
-  /// All that it takes to follow an entity that only comes, moves and goes. A thousand viewers read
-  /// theirs in every tick, so it is small.
+  /// All that is read of a handle in a frame in which its entity has only kept to its track.
+  struct Probe {
+    /// Of an entity that is inside. Otherwise it is zero, which is also the match's.
+    Slot slot = 0;
+    /// The last that was seen.
+    Revision revision = 0;
+  };
+
+  /// All else that it takes to follow an entity that only comes, moves and goes.
   struct Watch {
     Slot slot = 0;
-    Revision revision = 0;
     /// The low bits of the entity's.
     std::uint32_t generation = 0;
     /// Differs for each stay in the view, so that a late verdict cannot touch a later one.
@@ -104,8 +110,9 @@ class Viewport {
   };
 
   bool update_standing(const Scene& scene, const Outlook& outlook);
-  void review_all(Scene& scene, std::uint32_t note, bool new_standing);
-  void review(Scene& scene, Handle handle, std::uint32_t note, bool new_standing);
+  void review_all(Scene& scene, Scene::Note note, bool new_standing);
+  void review(Scene& scene, Handle handle, Scene::Note note, bool new_standing);
+  void admit_newcomers(Scene& scene, Scene::Note note);
   bool is_pinned(Slot slot) const;
   bool may_see(Scene& scene, Slot slot, Fixed reach, bool ask_audience) const;
   void admit(Scene& scene, Slot slot);
@@ -131,7 +138,8 @@ class Viewport {
   bool lively_ = false;
   /// An entity is waiting for a handle.
   bool crowded_ = false;
-  // These three go by handle.
+  // These four go by handle.
+  std::vector<Probe> probes_;
   std::vector<Watch> watches_;
   std::vector<Account> accounts_;
   std::vector<std::uint32_t> priorities_;
