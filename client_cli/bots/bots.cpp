@@ -1,6 +1,6 @@
 #include "client_cli/bots/bots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "client_cli/display/hud.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "client_cli/headless/headless.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <clocale>

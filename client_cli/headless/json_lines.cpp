@@ -1,6 +1,7 @@
 #include "client_cli/headless/json_lines.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/json/value_json.hpp"
 

@@ -1,6 +1,6 @@
 #include "client_cli/launch/room_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "sim/text/table.hpp"

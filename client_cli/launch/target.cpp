@@ -1,6 +1,6 @@
 #include "client_cli/launch/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

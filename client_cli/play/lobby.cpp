@@ -1,6 +1,6 @@
 #include "client_cli/play/lobby.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client_cli/display/status_page.hpp"
 #include "client_cli/launch/room_list.hpp"

@@ -1,6 +1,6 @@
 #include "client_cli/play/play.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

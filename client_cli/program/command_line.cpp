@@ -3,7 +3,7 @@
 #include "client_cli/program/command_line.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pwd.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "protocol/transport/close.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sametick::net {
 namespace {

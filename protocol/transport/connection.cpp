@@ -1,6 +1,6 @@
 #include "protocol/transport/connection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "protocol/transport/dialer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sametick/sim/error.hpp>
 

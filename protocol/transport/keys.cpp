@@ -1,6 +1,6 @@
 #include "protocol/transport/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <algorithm>

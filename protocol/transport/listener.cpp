@@ -1,6 +1,6 @@
 #include "protocol/transport/listener.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include "protocol/transport/wire.hpp"

@@ -1,6 +1,6 @@
 #include "server/admin/admin_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

@@ -1,6 +1,6 @@
 #include "server/config/config_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/content/saved_text.hpp"
 #include "sim/text/message.hpp"

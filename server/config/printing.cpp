@@ -1,6 +1,6 @@
 #include "server/config/printing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "server/hall/hall.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

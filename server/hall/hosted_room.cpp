@@ -1,6 +1,6 @@
 #include "server/hall/hosted_room.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

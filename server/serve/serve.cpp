@@ -1,6 +1,6 @@
 #include "server/serve/serve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

@@ -1,6 +1,6 @@
 #include "server/serve/udp_service.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "server/theatre/replay_serve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/host/exit_status.hpp"
 #include "server/room/server.hpp"

@@ -1,6 +1,6 @@
 #include "server/theatre/theatre.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "server/tools/new_game.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/host/exit_status.hpp"
 #include "server/host/script_host.hpp"

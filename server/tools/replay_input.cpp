@@ -1,6 +1,6 @@
 #include "server/tools/replay_input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/host/script_host.hpp"
 #include "sim/text/message.hpp"

@@ -1,6 +1,6 @@
 // `replay trim`, and `replay add`, which trims a recording into a game's tests.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/host/exit_status.hpp"
 #include "server/host/script_host.hpp"

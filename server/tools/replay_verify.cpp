@@ -1,6 +1,6 @@
 // `replay verify` and `replay diff`, which tell of a difference in the same way.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/host/exit_status.hpp"
 #include "server/host/script_host.hpp"

@@ -1,6 +1,6 @@
 #include "server/tools/simulate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/host/exit_status.hpp"
 #include "server/host/script_host.hpp"

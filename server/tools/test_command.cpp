@@ -1,6 +1,6 @@
 #include "server/tools/test_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "sim/content/folder_listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <system_error>

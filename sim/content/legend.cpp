@@ -1,6 +1,6 @@
 #include "sim/content/legend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <utility>

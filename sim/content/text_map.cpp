@@ -1,6 +1,6 @@
 #include "sim/content/text_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

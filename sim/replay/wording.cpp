@@ -1,6 +1,6 @@
 #include "sim/replay/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/text/message.hpp"
 #include "sim/text/utf8.hpp"

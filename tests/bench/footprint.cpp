@@ -1,6 +1,6 @@
 // The memory that a body takes in `swarm-100k`, with its share of the map and of all scratch space.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <unistd.h>
 

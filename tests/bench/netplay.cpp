@@ -1,6 +1,6 @@
 // The real server program, over loopback, with real clients on another core.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "tests/bench/process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 // An hour of `arena` with 16 players, recorded as a live room would: the size of the file, the
 // speed of verifying it, the slowest seek, and the memory that verifying takes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "tests/bench/served_game.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 #include <unistd.h>
 

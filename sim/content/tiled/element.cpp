@@ -1,6 +1,6 @@
 #include "sim/content/tiled/element.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

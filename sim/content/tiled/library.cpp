@@ -1,6 +1,6 @@
 #include "sim/content/tiled/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "sim/content/tiled/shape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

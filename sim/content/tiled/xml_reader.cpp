@@ -1,6 +1,6 @@
 #include "sim/content/tiled/xml_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "tests/server/room/storm.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <set>

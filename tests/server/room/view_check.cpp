@@ -1,6 +1,6 @@
 #include "tests/server/room/view_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

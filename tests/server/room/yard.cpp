@@ -1,6 +1,6 @@
 #include "tests/server/room/yard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/content/text_map.hpp"
 
