@@ -98,7 +98,10 @@ class Players {
 struct Run {
   Timing cpu;
   Load load;
+  TickTimes ticks;
   double seconds = 0;
+  /// In each room. A server that falls behind makes fewer than it should.
+  double ticks_per_second = 0;
   double stolen_share = 0;
   double inputs = 0;
   double late_inputs = 0;
@@ -107,7 +110,13 @@ struct Run {
   double bytes_down = 0;
 };
 
-Run watch_run(const CoreSplit& cores, const ServedGame& server, Players& players, int seconds) {
+double seconds_since(client::Time start) {
+  return std::chrono::duration<double>(client::Driver::now() - start).count();
+}
+
+/// A round is a second, or longer if the clients' core is too busy to end it on time.
+Run watch_run(const CoreSplit& cores, const ServedGame& server, Players& players, int rounds,
+              double rooms = 1) {
   using client::Statistics;
   const auto growth = [&](std::uint64_t Statistics::* count) {
     return
@@ -122,22 +131,29 @@ Run watch_run(const CoreSplit& cores, const ServedGame& server, Players& players
   const auto snapshots = growth(&Statistics::snapshots);
   const double stolen_s = cores.stolen_s();
 
+  const TickTimes ticks_before = server.tick_times();
   const client::Time start = client::Driver::now();
   std::vector<double> samples;
-  for (int second = 1; second <= seconds; ++second) {
+  for (int round = 0; round < rounds; ++round) {
+    const client::Time round_start = client::Driver::now();
     const double before = server.process().cpu_time_ns();
-    players.run_for(start + second * 1s - client::Driver::now());
-    samples.push_back((server.process().cpu_time_ns() - before) / netplay_tick_rate);
+    players.run_for(1s);
+    samples.push_back((server.process().cpu_time_ns() - before) / seconds_since(round_start));
   }
+  const TickTimes ticks = server.tick_times().since(ticks_before);
+  const double seconds = seconds_since(start);
   players.check();
+  const double ticks_per_room = ticks.count() / rooms;
+  for (double& sample : samples) sample *= seconds / ticks_per_room;
   const auto flow = [&](double datagrams, double bytes) {
-    return Flow{datagrams / (seconds * netplay_tick_rate),
-                static_cast<std::size_t>(bytes / datagrams)};
+    return Flow{datagrams / ticks_per_room, static_cast<std::size_t>(bytes / datagrams)};
   };
   return {.cpu = summarise(std::move(samples)),
           .load = {players.count(), netplay_tick_rate, flow(datagrams_up(), bytes_up()),
                    flow(datagrams_down(), bytes_down())},
-          .seconds = static_cast<double>(seconds),
+          .ticks = ticks,
+          .seconds = seconds,
+          .ticks_per_second = ticks_per_room / seconds,
           .stolen_share = (cores.stolen_s() - stolen_s) / seconds,
           .inputs = inputs(),
           .late_inputs = late_inputs(),
@@ -231,14 +247,12 @@ Result measure_arena() {
     Players players(server, 1000);
     players.play(fire_button);
     players.run_for(5s);
-    const TickTimes before = server.tick_times();
     const double overflows = server.overflows();
     run = watch_run(cores, server, players, 21);
-    const TickTimes ticks = server.tick_times().since(before);
-    const double sent = run.load.up.datagrams_per_tick * run.seconds * netplay_tick_rate;
+    const double sent = run.load.up.datagrams_per_tick * run.ticks.count();
     fmt::print("arena-1000: 1,000 players who all move and fire without a pause\n");
-    fmt::print("  ticks         {:.1f} a second; median {}; 99% {}\n", ticks.count() / run.seconds,
-               ticks.quantile(0.5), ticks.quantile(0.99));
+    fmt::print("  ticks         {:.1f} a second; median {}; 99% {}\n", run.ticks_per_second,
+               run.ticks.quantile(0.5), run.ticks.quantile(0.99));
     fmt::print("  input         {:.2f}% dropped, {:.2f}% a tick or more late\n",
                100 * (server.overflows() - overflows) / sent, 100 * run.late_inputs / run.inputs);
     fmt::print("  snapshots     {:.1f} a second for each player\n",
@@ -258,17 +272,14 @@ Result measure_rooms() {
     Players players(server, 4 * rooms, rooms);
     players.play(fire_button);
     players.run_for(3s);
-    const TickTimes before = server.tick_times();
     const TickTimes delays_before = server.tick_times("sametick_tick_delay_seconds");
-    run = watch_run(cores, server, players, 11);
-    const TickTimes ticks = server.tick_times().since(before);
+    run = watch_run(cores, server, players, 11, rooms);
     fmt::print("rooms-200: 200 rooms of arena, each with 4 players who move and fire\n");
     fmt::print(
-        "  ticks         {:.1f} a second in each room; 99% begin within {}\n",
-        ticks.count() / run.seconds / rooms,
+        "  ticks         {:.1f} a second in each room; 99% begin within {}\n", run.ticks_per_second,
         server.tick_times("sametick_tick_delay_seconds").since(delays_before).quantile(0.99));
     fmt::print("  one core      {:.0f}% busy; peak memory {:.0f} MB\n",
-               run.cpu.median_ns * netplay_tick_rate / 1e7,
+               run.cpu.median_ns * run.ticks_per_second / 1e7,
                server.process().peak_resident_bytes() / 1e6);
     server.stop();
   }
