@@ -1,5 +1,6 @@
 #include "sim/text/utf8.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -66,7 +67,11 @@ bool is_control(char32_t character) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result;
+  // Most text is plain ASCII to its end, and is copied in one piece.
+  std::string result(text.begin(), std::find_if(text.begin(), text.end(), [](unsigned char byte) {
+                       return byte < ' ' || byte > '~';
+                     }));
+  text.remove_prefix(result.size());
   while (!text.empty()) {
     const auto byte = static_cast<unsigned char>(text.front());
     const std::optional<char32_t> character = take_character(text);
