@@ -13,7 +13,7 @@ packages_for() {
     package) echo git dpkg-dev file ;;
     bench) echo libchipmunk-dev ;;
     lint) echo git clang-19 clang-tidy-19 clang-tools-19 clang-format-19 lua-check shellcheck ;;
-    fuzz) echo clang-19 libclang-rt-19-dev ;;
+    fuzz) echo clang-19 libclang-rt-19-dev llvm-19 ;; # llvm-19 has the symbolizer for stack traces.
     portability) echo clang-19 libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user ;;
   esac
 }
