@@ -89,8 +89,8 @@ TEST(Check, AMapIsDescribed) {
 TEST_F(NewGame, PassesItsCheckAndItsTestsAndIsNeverOverwritten) {
   EXPECT_EQ(run_server_program({"check", game}).status, 0);
   expect_text(run_server_program({"test", game}).out, "2 passed, 0 failed");
-  EXPECT_EQ(file_bytes(game / ".sametick/sametick.lua"),
-            file_bytes(source_path("games/annotations/sametick.lua")));
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("games/annotations")))
+    EXPECT_EQ(file_bytes(game / ".sametick" / entry.path().filename()), file_bytes(entry.path()));
   expect_refusal({"new", game}, "is not empty");
 }
 

@@ -40,9 +40,17 @@ Names words_after(const std::string& text, const std::string& mark, const char* 
   return words;
 }
 
+std::string text_in(const std::filesystem::path& folder) {
+  std::string text;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path(folder))) {
+    if (entry.is_regular_file()) text += file_bytes(entry.path());
+  }
+  return text;
+}
+
 struct Annotations {
   Annotations() {
-    std::istringstream lines(file_bytes(source_path("games/annotations/sametick.lua")));
+    std::istringstream lines(text_in("games/annotations"));
     std::string owner;
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with("function ")) members.insert(word_at(line, 9, ".:"));
@@ -60,14 +68,6 @@ struct Annotations {
   /// Those of the tables that scripts pass.
   Names table_fields;
 };
-
-std::string text_in(const std::filesystem::path& folder) {
-  std::string text;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path(folder))) {
-    if (entry.is_regular_file()) text += file_bytes(entry.path());
-  }
-  return text;
-}
 
 std::string reference_text() {
   return file_bytes(source_path("docs/lua-api.md")) + file_bytes(source_path("docs/testing.md"));

@@ -1,0 +1,71 @@
+---@meta _
+-- Scenarios: only in the folder `tests`.
+
+---@class ScenarioOptions
+---@field map? string A map's name, or its rows.
+---@field settings? table<string, boolean|number|string>
+---@field seed? integer
+
+---@param name string
+---@param options ScenarioOptions
+---@param play fun()
+---@overload fun(name: string, play: fun())
+function scenario(name, options, play) end
+
+---@class JoinOptions
+---@field bot? boolean
+---@field at? Vec
+
+---Takes a tick.
+---@param name string
+---@param options? JoinOptions
+---@return Player
+function join(name, options) end
+
+---Takes a tick.
+---@param player Player
+function leave(player) end
+
+---@class Input
+---@field move? Vec
+---@field aim? Vec
+---@field hold? string|string[]
+---@field tap? string|string[]
+
+---Holds from the next tick until the next call.
+---@param player Player
+---@param held Input
+function input(player, held) end
+
+---Takes a tick.
+---@param player Player
+---@param choice string
+---@param ... Value
+function choose(player, choice, ...) end
+
+---@param seconds number
+function wait(seconds) end
+
+---@generic T
+---@param seconds number
+---@param condition fun(): T?
+---@return T
+function wait_for(seconds, condition) end
+
+---@param ticks? integer
+function step(ticks) end
+
+---@class PastEvent
+---@field tick integer
+---@field at? Vec
+---@field [string] any
+
+---@param name string
+---@param player? Player Only those whose audience has this player.
+---@return PastEvent[]
+function events(name, player) end
+
+---@param actual any
+---@param expected? any If left out, `actual` must be true.
+---@param tolerance? number
+function expect(actual, expected, tolerance) end
