@@ -4,15 +4,16 @@ read_globals = { "game", "vec", "world" }
 globals = { "match" }
 
 files["**/tests/**/*.lua"].read_globals = {
-  "choose", "events", "expect", "input", "join", "leave", "scenario", "step", "wait", "wait_for",
+  "choose", "events", "expect", "input", "invariant", "join", "leave", "scenario", "step", "wait",
+  "wait_for",
 }
 files["**/tests/**/*.expect.lua"].read_globals = { "compare", "expectation" }
 
 -- Annotations define the API's globals, with functions that have no bodies.
 files["games/annotations"] = {
   globals = {
-    "choose", "compare", "events", "expect", "expectation", "game", "input", "join", "leave",
-    "scenario", "step", "vec", "wait", "wait_for", "world",
+    "choose", "compare", "events", "expect", "expectation", "game", "input", "invariant", "join",
+    "leave", "scenario", "step", "vec", "wait", "wait_for", "world",
   },
   unused = false,
   unused_args = false,

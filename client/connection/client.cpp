@@ -163,6 +163,9 @@ bool Client::request(const shown::PlaybackRequest& playback) {
   return parts_->session.send(bounded);
 }
 
+bool Client::inspect(const shown::InspectRequest& what) { return parts_->session.send(what); }
+const shown::Inspection& Client::inspection() const { return parts_->session.replica.inspection(); }
+
 void Client::follow(PlayerNumber player) { parts_->session.set_gaze({.followed = player}); }
 void Client::roam(Vec eye) { parts_->session.set_gaze({.eye = eye}); }
 bool Client::may_roam() const { return parts_->session.may_roam(); }

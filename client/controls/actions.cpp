@@ -19,6 +19,9 @@ std::span<const StockAction> stock_actions() {
       {"seek_far_forward", {seek_by, {}, 60}, "page_down shift+right", replay_viewer},
       {"seek_start", {seek_to, {}, 0}, "home", replay_viewer},
       {"seek_end", {seek_to, {}, 10}, "end", replay_viewer},
+      {"inspect_next", {inspect, {}, 1}, "e", replay_viewer},
+      {"inspect_previous", {inspect, {}, -1}, "shift+e", replay_viewer},
+      {"switch_scripts", {switch_scripts}, "v", replay_viewer},
       {"follow_previous", {follow, {}, -1}, "[", spectator},
       {"follow_next", {follow, {}, 1}, "]", spectator},
 

@@ -86,6 +86,9 @@ void Controls::handle_mouse(const InputEvent& event, client::Time now) {
   } else if (const std::optional<double> share = screen_.timeline_share_under(*event.point);
              share && event.is_down()) {
     spectating_.seek_share(*share, now);
+  } else if (role() == Role::replay_viewer && event.type == InputEvent::Type::press) {
+    client_.inspect({.action = shown::InspectRequest::Action::place,
+                     .place = screen_.place_under(*event.point)});
   }
 }
 
@@ -146,9 +149,18 @@ void Controls::type(const InputEvent& key, client::Time now) {
   }
 }
 
+bool Controls::handle_inspector(const InputEvent& key) {
+  if (!client_.inspection().entity) return false;
+  if (key.key == "esc") return client_.inspect({shown::InspectRequest::Action::close});
+  if (key.key != "up" && key.key != "down") return false;
+  overlays_.inspector_scroll = std::max(overlays_.inspector_scroll + vertical_way(key), 0);
+  return true;
+}
+
 bool Controls::handle_page(const InputEvent& key) {
   const Page page = overlays_.page;
-  if (page == Page::none || key.point) return false;
+  if (key.point) return false;
+  if (page == Page::none) return handle_inspector(key);
   if (page == Page::leave) {
     if (key.type != InputEvent::Type::press) return true;
     wants_to_leave_ = key.key == "y" || key.key == "enter";

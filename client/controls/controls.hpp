@@ -40,6 +40,7 @@ class Controls {
   void type(const InputEvent& key, client::Time now);
   /// Returns whether the open page took the key.
   bool handle_page(const InputEvent& key);
+  bool handle_inspector(const InputEvent& key);
   void handle_mouse(const InputEvent& event, client::Time now);
   void hold(const InputEvent& key, const Action& action, client::Time now);
   void perform(const Action& action, client::Time now);

@@ -60,6 +60,9 @@ void describe_keys(display::Overlays& overlays, const Bindings& bindings,
   add(sets_of(bindings, {"seek_far_back", "seek_far_forward"}), "Seek far");
   if (role == Role::replay_viewer) add({"0 to 9", "click"}, "Seek to");
   add(sets_of(bindings, {"step_back", "step_forward"}), "Step", true);
+  if (client.timeline().scripts != shown::Timeline::Scripts::only)
+    add(sets_of(bindings, {"switch_scripts"}), "Old or new", true);
+  add(sets_of(bindings, {"inspect_next", "inspect_previous"}), "Inspect", true);
   add(sets_of(bindings, {"slower", "faster"}), "Speed", true);
   add(sets_of(bindings, {"follow_previous", "follow_next"}), "Follow", true);
   if (plays || client.may_roam()) {

@@ -1,6 +1,7 @@
 #include "client/controls/spectating.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sametick::controls {
 namespace {
@@ -22,6 +23,11 @@ void Spectating::perform(const Action& action, Tick tick, client::Time now) {
       client_.request({timeline.paused ? Request::Action::resume : Request::Action::pause});
       break;
     case Action::Type::step: client_.request({Request::Action::step, action.number}); break;
+    case Action::Type::switch_scripts: client_.request({Request::Action::switch_scripts}); break;
+    case Action::Type::inspect:
+      client_.inspect({action.number > 0 ? shown::InspectRequest::Action::next
+                                         : shown::InspectRequest::Action::previous});
+      break;
     case Action::Type::speed:
       client_.request({.action = Request::Action::set_speed,
                        .speed = std::clamp(timeline.speed * (action.number > 0 ? 2 : 0.5),
@@ -60,10 +66,23 @@ void Spectating::follow_neighbour(int way) {
       current == players.end() ? 0 : (current - players.begin() + count + way) % count;
   client_.follow(players[static_cast<std::size_t>(next)].number);
   eye_.reset();
+  trails_inspected_ = false;
+}
+
+void Spectating::keep_inspected_in_view(const shown::View& view) {
+  constexpr Fixed near_middle = 4;
+  const shown::Inspection& inspection = client_.inspection();
+  if (std::exchange(inspected_, inspection.entity) != inspection.entity) trails_inspected_ = true;
+  if (!trails_inspected_ || !inspection.position ||
+      within(*inspection.position - view.eye, near_middle))
+    return;
+  eye_ = inspection.position;
+  client_.roam(*eye_);
 }
 
 void Spectating::roam(Vec push, const shown::View& view, client::Duration elapsed) {
-  if (push == Vec{}) return;
+  if (push == Vec{}) return keep_inspected_in_view(view);
+  trails_inspected_ = false;
   const double tiles = roam_tiles_per_s * std::chrono::duration<double>(elapsed).count();
   const Vec eye = eye_.value_or(view.eye) + push * Fixed::from_double(tiles);
   eye_ = {std::clamp<Fixed>(eye.x, 0, client_.map().width()),

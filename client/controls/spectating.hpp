@@ -20,10 +20,14 @@ class Spectating {
 
  private:
   void follow_neighbour(int way);
+  void keep_inspected_in_view(const shown::View& view);
   void seek(Tick tick, client::Time now);
 
   client::Client& client_;
   std::optional<Vec> eye_;
+  EntityId inspected_;
+  /// Until the viewer roams or follows a player.
+  bool trails_inspected_ = false;
   /// Seeks in quick succession add up, though the screen has not yet followed them.
   Tick sought_;
   std::optional<client::Time> sought_at_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text/utf8.hpp"
+#include "client/display/inspector.hpp"
 #include "client/display/minimap.hpp"
 #include "client/display/scoreboard.hpp"
 #include "client/display/status_page.hpp"
@@ -54,6 +55,10 @@ void draw_title_bar(const Pane& pane, const client::Client& client) {
     facts.push_back(followed != nullptr ? "following " + followed->name : "roaming");
   }
   if (client.timeline().paused && !client.timeline().recording) facts.emplace_back("paused");
+  if (const auto scripts = client.timeline().scripts; scripts != shown::Timeline::Scripts::only) {
+    facts.insert(facts.begin(),
+                 scripts == shown::Timeline::Scripts::edited ? "edited game" : "as recorded");
+  }
   int column = pane.write({1, 0}, client.game().title, {.color = theme::accent, .bold = true});
   for (const std::string& fact : facts) {
     if (fact.empty()) continue;
@@ -158,8 +163,10 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
   const int bar_rows = client.timeline().recording ? 3 : 2;
   const Pane middle = whole.part({0, 1}, {columns, whole.rows() - hud_.rows() - bar_rows});
   const bool wide = columns >= min_map_columns + sidebar_columns;
-  const Pane field = middle.part({}, {columns - (wide ? sidebar_columns : 0), middle.rows()});
-  const bool minimap = wide != overlays.minimap_toggled;
+  const bool inspects = static_cast<bool>(client.inspection().entity);
+  const int side_columns = inspects ? inspector_columns(columns) : wide ? sidebar_columns : 0;
+  const Pane field = middle.part({}, {columns - side_columns, middle.rows()});
+  const bool minimap = !inspects && wide != overlays.minimap_toggled;
 
   draw_title_bar(whole.part({}, {columns, 1}), client);
   world_.draw(field, client, view);
@@ -167,7 +174,11 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
     field.write({overlays.crosshair->column, overlays.crosshair->row - field.origin().row}, "+",
                 {.color = theme::accent, .bold = true});
   }
-  if (wide) {
+  if (inspects) {
+    const int most = draw_inspector(middle.part({field.columns(), 0}, middle.size()),
+                                    client.inspection(), overlays.inspector_scroll);
+    overlays.inspector_scroll = std::min(overlays.inspector_scroll, most);
+  } else if (wide) {
     draw_sidebar(middle.part({field.columns(), 0}, middle.size()), client, view, minimap);
   } else {
     events_.draw(field.part({}, {columns, feed_rows}), Feed::Corner::top_right, now);

@@ -18,6 +18,7 @@ struct Overlays {
   /// Whether the minimap is the other way from the default, which is on in a wide window.
   bool minimap_toggled = false;
   int help_scroll = 0;
+  int inspector_scroll = 0;
   Name menu;
   std::size_t menu_entry = 0;
   /// The chat line being typed.
@@ -44,7 +45,7 @@ class Screen {
   void update(client::Client& client, const shown::View& view, client::Time now);
   /// Shows a line of the client's own, among the chat.
   void notify(std::string text, client::Time now);
-  /// Keeps `overlays.help_scroll` within what the page holds.
+  /// Keeps the scrolling of `overlays` within what the pages hold.
   void draw(Canvas& canvas, const client::Client& client, const shown::View& view,
             Overlays& overlays, client::Time now);
 

@@ -166,6 +166,12 @@ void WorldPicture::draw(const Pane& pane, const client::Client& client, const sh
   });
   for (const shown::Entity* entity : layered) draw_entity(pane, *entity, view.tick, false);
   effects_.draw(pane, camera_, client.map(), view.tick);
+  if (const std::optional<Vec> inspected = client.inspection().position) {
+    const Point point = camera_.point_of(*inspected);
+    const Style style{.color = theme::accent, .bold = true};
+    pane.write({point.column - 1, point.row}, "[", style);
+    pane.write({point.column + Camera::tile_columns, point.row}, "]", style);
+  }
 
   if (hero == nullptr) return;
   draw_entity(pane, *hero, view.tick, true);

@@ -69,8 +69,13 @@ void Target::start_server(const TargetOptions& options) {
     client_options.password.clear();
     // A file's name must not be taken for a flag.
     const bool dashed = options.replay.string().starts_with('-');
-    server_.emplace(std::vector<std::string>{
-        "replay", "serve", (dashed ? "." / options.replay : options.replay).string()});
+    std::vector<std::string> arguments{"replay", "serve",
+                                       (dashed ? "." / options.replay : options.replay).string()};
+    arguments.insert(arguments.end(), options.replay_flags.begin(), options.replay_flags.end());
+    record_ = options.record;
+    if (!record_.empty()) arguments.push_back("--record=" + record_.string());
+    if (options.force) arguments.emplace_back("--force");
+    server_.emplace(std::move(arguments));
   } else {
     record_ = options.record;
     if (!record_.empty()) {
@@ -99,7 +104,8 @@ void Target::start_server(const TargetOptions& options) {
 
 std::vector<fs::path> Target::finish() {
   if (server_) server_->stop();
-  if (!data_ || (record_.empty() && !data_->is_kept())) return {};
+  if (!data_) return record_.empty() ? std::vector<fs::path>() : std::vector{record_};
+  if (record_.empty() && !data_->is_kept()) return {};
   std::vector<fs::path> files = data_->recordings();
   if (record_.empty()) return files;
   // An edit to a watched game starts a new match, and the last one gets the name that was given.

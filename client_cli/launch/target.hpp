@@ -33,6 +33,8 @@ struct TargetOptions {
   bool keeps_match = false;
   /// A recording to play, in place of a match.
   std::filesystem::path replay;
+  /// Passed on to `sametick-server replay serve`.
+  std::vector<std::string> replay_flags;
 };
 
 /// A server that is ready to be connected to: looked up, or started.

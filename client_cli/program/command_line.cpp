@@ -155,7 +155,50 @@ void add_local_flags(CLI::App& command, TargetOptions& target, CLI::Option* addr
       ->excludes(address);
 }
 
+/// A flag that is passed on to `replay serve` under the name `passed_as`.
+CLI::Option* add_replay_flag(CLI::App& command, TargetOptions& target, const char* flag,
+                             const char* passed_as, const char* type, const char* purpose) {
+  return add_flag_with(command, flag, type, purpose,
+                       [&target, passed_as](const std::string& value) {
+                         target.replay_flags.push_back(fmt::format("{}={}", passed_as, value));
+                       })
+      ->option_text(type);
+}
+
+CLI::Option* add_recording(CLI::App& command, TargetOptions& target, const char* flag,
+                           const char* purpose) {
+  return add_flag_with(command, flag, "FILE", purpose, [&](const std::string& file) {
+    if (file.empty()) fail("the recording's name is empty");
+    target.replay = file;
+  });
+}
+
+/// It comes after add_local_flags.
+void add_take_over_flags(CLI::App& command, TargetOptions& target, CLI::Option* address) {
+  CLI::Option* from =
+      add_recording(command, target, "--from", "Take over a player of this recording, and play on")
+          ->option_text("FILE")
+          ->group(local_group)
+          ->excludes(address);
+  for (const char* flag :
+       {"--map", "--walls", "--set", "--seed", "--bots", "--max-players", "--watch", "--spectate"})
+    from->excludes(flag);
+  add_replay_flag(command, target, "--tick", "--at", "N", "After this tick (default: the last)")
+      ->group(local_group)
+      ->needs(from);
+  add_replay_flag(command, target, "--as", "--as", "PLAYER",
+                  "The name of that player (default: the first person)")
+      ->group(local_group)
+      ->needs(from);
+}
+
 void add_local_defaults(const CLI::App& command, TargetOptions& target) {
+  if (!target.replay.empty()) {
+    target.replay_flags.emplace_back("--take-over");
+    for (const std::string& flag : target.match_flags) {
+      if (flag.starts_with("--game=")) target.replay_flags.push_back(flag);
+    }
+  }
   if (command.count("--bots") == 0) target.match_flags.emplace_back("--bots=5");
   if (command.count("--log-level") == 0) target.match_flags.emplace_back("--log-level=warning");
 }
@@ -194,6 +237,7 @@ void add_play(CLI::App& app, PlayOptions& options, int& status) {
   add_player_flags(command, target, "The player's name (default: the login name)");
   add_terminal_flags(command, options);
   add_local_flags(command, target, address);
+  add_take_over_flags(command, target, address);
   command.callback([&] {
     if (!target.address.empty() && target.key_file.empty())
       target.key_file = client::default_key_file();
@@ -205,10 +249,12 @@ void add_play(CLI::App& app, PlayOptions& options, int& status) {
 void add_watch(CLI::App& app, PlayOptions& options, int& status) {
   CLI::App& command = *app.add_subcommand("watch", "Watch a recording in the terminal");
   options.target.client.spectate = true;
-  add_flag_with(command, "file", "FILE", "The recording", [&](const std::string& file) {
-    if (file.empty()) fail("the recording's name is empty");
-    options.target.replay = file;
-  })->required();
+  TargetOptions& target = options.target;
+  add_recording(command, target, "file", "The recording")->required();
+  add_replay_flag(command, target, "--from", "--at", "N", "Open at this tick, paused");
+  add_replay_flag(command, target, "--entity", "--entity", "ID", "Inspect this entity or player");
+  add_replay_flag(command, target, "--game", "--game", "NAME|DIR",
+                  "Run it on this game too, and open where the two part");
   add_terminal_flags(command, options);
   command.callback([&] { status = run_play(options); });
 }
@@ -230,8 +276,9 @@ void add_headless(CLI::App& app, HeadlessOptions& options, int& status) {
       ->group(local_group)
       ->excludes(address);
   add_local_flags(command, options.target, address);
+  add_take_over_flags(command, options.target, address);
   command.callback([&] {
-    if (options.target.address.empty() && command.count("--local") == 0)
+    if (options.target.address.empty() && command.count("--local") + command.count("--from") == 0)
       fail("headless needs a server's address, or --local (see --help)");
     add_local_defaults(command, options.target);
     status = run_headless(options);

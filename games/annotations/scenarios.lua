@@ -12,6 +12,11 @@
 ---@overload fun(name: string, play: fun())
 function scenario(name, options, play) end
 
+---Must hold after every tick of the game's recordings, and of all that `explore` plays.
+---@param name string
+---@param check fun(): any Fails by `expect`, or by returning false or nil. It may only look.
+function invariant(name, check) end
+
 ---@class JoinOptions
 ---@field bot? boolean
 ---@field at? Vec

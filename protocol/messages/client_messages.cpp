@@ -48,6 +48,11 @@ net::Bytes encode_client_message(const ClientMessage& message) {
     return wrap(wire::CreatePlayback(builder, static_cast<wire::PlaybackAction>(playback->action),
                                      playback->ticks, playback->speed));
   }
+  if (const auto* inspect = std::get_if<shown::InspectRequest>(&message)) {
+    const wire::Point place = point_of(inspect->place);
+    return wrap(wire::CreateInspect(builder, static_cast<wire::InspectAction>(inspect->action),
+                                    inspect->entity.value, &place));
+  }
   return finish(builder, wire::CreateClientMessage(builder));
 }
 
@@ -62,13 +67,20 @@ ClientMessage read_client_message(net::ByteView bytes) {
   if (const wire::Choose* choose = message.body_as_Choose())
     return Chosen{reader.name(choose->choice()), reader.values(choose->arguments())};
   if (const wire::Playback* playback = message.body_as_Playback()) {
-    if (playback->action() > wire::PlaybackAction::seek) return {};
+    if (playback->action() > wire::PlaybackAction::MAX) return {};
     require(playback->speed() > 0 && playback->speed() <= shown::Timeline::max_speed,
             "the speed is out of range");
     require(playback->ticks() >= -max_tick && playback->ticks() <= max_tick,
             "a tick is out of range");
     return shown::PlaybackRequest{static_cast<shown::PlaybackRequest::Action>(playback->action()),
                                   playback->ticks(), playback->speed()};
+  }
+  if (const wire::Inspect* inspect = message.body_as_Inspect();
+      inspect != nullptr && inspect->action() <= wire::InspectAction::MAX) {
+    return shown::InspectRequest{
+        static_cast<shown::InspectRequest::Action>(inspect->action()),
+        {inspect->entity()},
+        inspect->place() != nullptr ? vector_of(*inspect->place()) : Vec{}};
   }
   return {};
 }

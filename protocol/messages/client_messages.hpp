@@ -39,7 +39,8 @@ struct Chosen {
 };
 
 /// std::monostate stands for a message of a later release, which is to be passed over.
-using ClientMessage = std::variant<std::monostate, Say, Chosen, shown::PlaybackRequest>;
+using ClientMessage =
+    std::variant<std::monostate, Say, Chosen, shown::PlaybackRequest, shown::InspectRequest>;
 
 net::Bytes encode_client_message(const ClientMessage& message);
 ClientMessage read_client_message(net::ByteView bytes);

@@ -210,14 +210,44 @@ LargeState read_body(Reader& reader, const wire::LargeState& table) {
 
 Offset<wire::Timeline> write_body(Builder& builder, const shown::Timeline& timeline) {
   return wire::CreateTimeline(builder, timeline.paused, timeline.speed, timeline.recording,
-                              timeline.first.count, timeline.last.count);
+                              timeline.first.count, timeline.last.count,
+                              static_cast<wire::Scripts>(timeline.scripts));
 }
 
 shown::Timeline read_body(Reader& /*reader*/, const wire::Timeline& table) {
   require(table.speed() > 0 && table.speed() <= shown::Timeline::max_speed,
           "the speed is out of range");
-  return {table.paused(), table.speed(), table.recording(), Reader::tick(table.first()),
-          Reader::tick(table.last())};
+  return {table.paused(),
+          table.speed(),
+          table.recording(),
+          Reader::tick(table.first()),
+          Reader::tick(table.last()),
+          static_cast<shown::Timeline::Scripts>(
+              table.scripts() <= wire::Scripts::MAX ? table.scripts() : wire::Scripts::only)};
+}
+
+Offset<wire::Inspection> write_body(Builder& builder, const shown::Inspection& inspection) {
+  const auto fields =
+      write_each(builder, inspection.fields, [&](const shown::Inspection::Field& field) {
+        const auto name = write_text(builder, field.name);
+        const auto value = write_text(builder, field.value);
+        return wire::CreateInspectedField(builder, name, value,
+                                          write_text(builder, field.recorded));
+      });
+  const wire::Point position = point_of(inspection.position.value_or(Vec{}));
+  return wire::CreateInspection(builder, inspection.entity.value,
+                                write_text(builder, inspection.title),
+                                inspection.position ? &position : nullptr, fields);
+}
+
+shown::Inspection read_body(Reader& reader, const wire::Inspection& table) {
+  return {{table.entity()},
+          reader.text(table.title()),
+          table.position() != nullptr ? std::optional(vector_of(*table.position())) : std::nullopt,
+          Reader::each(table.fields(), any_length, [&](const wire::InspectedField& field) {
+            return shown::Inspection::Field{reader.text(field.name()), reader.text(field.value()),
+                                            reader.text(field.recorded())};
+          })};
 }
 
 Offset<wire::Rooms> write_body(Builder& builder, const Rooms& all) {
@@ -286,6 +316,7 @@ ServerMessage read_plain(Reader& reader, const wire::ServerMessage& message) {
   if (const auto* body = message.body_as_LargeState()) return read_body(reader, *body);
   if (const auto* body = message.body_as_Timeline()) return read_body(reader, *body);
   if (const auto* body = message.body_as_Rooms()) return read_body(reader, *body);
+  if (const auto* body = message.body_as_Inspection()) return read_body(reader, *body);
   require(message.body_as_Compressed() == nullptr, "a message is compressed twice");
   return {};
 }

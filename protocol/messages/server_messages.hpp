@@ -78,9 +78,10 @@ struct Rooms {
 };
 
 /// std::monostate stands for a message of a later release, which is to be passed over.
-using ServerMessage = std::variant<std::monostate, Welcome, shown::Game, Epoch, MapRows,
-                                   TileChanges, RosterChange, HudChange, Menus, PrivateScores,
-                                   Events, shown::ChatLine, LargeState, shown::Timeline, Rooms>;
+using ServerMessage =
+    std::variant<std::monostate, Welcome, shown::Game, Epoch, MapRows, TileChanges, RosterChange,
+                 HudChange, Menus, PrivateScores, Events, shown::ChatLine, LargeState,
+                 shown::Timeline, Rooms, shown::Inspection>;
 
 /// Compresses a long message. One that is too long for the transport becomes a notice that says so.
 net::SharedBytes encode(const ServerMessage& message);

@@ -14,6 +14,7 @@
 #include "base/text/utf8.hpp"
 #include "server/admin/admin_command.hpp"
 #include "server/commands/check.hpp"
+#include "server/commands/explore.hpp"
 #include "server/commands/new_game.hpp"
 #include "server/commands/replay_commands.hpp"
 #include "server/commands/replay_serve.hpp"
@@ -245,6 +246,16 @@ void add_check(CLI::App& app, Run& run) {
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 
+void add_coverage(CLI::App& command, std::filesystem::path& file) {
+  command.add_option("--coverage", file, "Also write the lines that have run, as lcov")
+      ->type_name("FILE");
+}
+
+void add_failure_folder(CLI::App& command, std::filesystem::path& folder, const char* purpose) {
+  command.add_option("--out", folder, join_text(purpose, " (default ", usual_failure_folder, ")"))
+      ->type_name("DIR");
+}
+
 void add_test(CLI::App& app, Run& run) {
   auto [command, options] =
       add_command(app, run, "test", "Run the tests in a game's folder `tests`", run_tests);
@@ -257,6 +268,8 @@ void add_test(CLI::App& app, Run& run) {
              "Tests to run at once (default: one for each core)");
   command.add_option("--junit", options.junit, "Also write the results as JUnit XML")
       ->type_name("FILE");
+  add_coverage(command, options.coverage);
+  add_failure_folder(command, options.out, "Where failed scenarios leave their recordings");
   add_force(command, options.force);
   command.add_flag("--update", options.update,
                    "Accept how recordings differ, replace them, and print what moved");
@@ -271,14 +284,83 @@ void add_recording_file(CLI::App& command, const char* name, RecordingFile& file
   add_memory_limit(command, file.most_memory_bytes);
 }
 
-void add_tick(CLI::App& command, const char* flag, std::int64_t& tick, const char* purpose) {
-  add_number<std::int64_t>(command, flag, tick, 0, std::numeric_limits<std::int64_t>::max(),
-                           purpose);
+CLI::Option* add_tick(CLI::App& command, const char* flag, std::int64_t& tick,
+                      const char* purpose) {
+  return add_number<std::int64_t>(command, flag, tick, 0, std::numeric_limits<std::int64_t>::max(),
+                                  purpose);
 }
 
 void add_tick_range(CLI::App& command, TickRange& range) {
   add_tick(command, "--from", range.from, "The first tick (default: the recording's)");
   add_tick(command, "--to", range.to, "The last tick (default: the recording's)");
+}
+
+void add_explore(CLI::App& app, Run& run) {
+  auto [command, options] =
+      add_command(app, run, "explore", "Play a game by itself, in search of bugs", run_explore);
+  add_game(command, "game", options.game.folder, "The game")->required();
+  add_number<std::int64_t>(command, "--seconds", options.seconds, 1, 10'000'000,
+                           "How long to search (default 60)");
+  add_number<std::int64_t>(command, "--ticks", options.ticks, 1, Limits::delay_ticks,
+                           "Stop after so many ticks, which repeats a search exactly");
+  add_match_flags(command, options.game);
+  CLI::Option* from = command.add_option("--from", options.from, "Start where this recording ends")
+                          ->type_name("FILE");
+  for (const char* flag : {"--map", "--walls", "--set", "--max-players"}) from->excludes(flag);
+  add_tick(command, "--tick", options.from_tick, "Or after this tick of it")->needs(from);
+  add_failure_folder(command, options.out, "Where the findings go");
+  add_coverage(command, options.coverage);
+  add_force(command, options.force);
+  add_number(command, "--jobs", options.jobs, 1U, 256U, "Threads (default: one for each core)");
+  command.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+void add_replay_debuggers(CLI::App& replay, Run& run) {
+  constexpr const char* other_game = "Run the commands on this game, not its own";
+  auto [trace, tracing] = add_command(
+      replay, run, "trace", "List each change, and the line and chain behind it", run_replay_trace);
+  add_recording_file(trace, "file", tracing.file);
+  trace.add_option("--entity", tracing.entity, "Only this entity, or this player by name")
+      ->type_name("ID");
+  trace.add_option("--field", tracing.field, "Only this field, as hp, imp.hp or timer")
+      ->type_name("NAME");
+  add_tick_range(trace, tracing.range);
+  add_game(trace, "--game", tracing.game, other_game);
+  trace.add_flag("--json", tracing.json, "Print the changes as JSON");
+
+  auto [profile, profiling] = add_command(
+      replay, run, "profile", "Tell where the time of its ticks goes", run_replay_profile);
+  add_recording_file(profile, "file", profiling.file);
+  add_tick_range(profile, profiling.range);
+  add_game(profile, "--game", profiling.game, other_game);
+  profile.add_option("--folded", profiling.folded, "Also write stacks for a flame graph")
+      ->type_name("FILE");
+  add_force(profile, profiling.force);
+  profile.add_flag("--json", profiling.json, "Print the result as JSON");
+}
+
+void add_replay_serve(CLI::App& replay, Run& run) {
+  auto [serve, showing] =
+      add_command(replay, run, "serve", "Play a recording to spectators, as `sametick watch` does",
+                  run_replay_serve);
+  add_recording_file(serve, "file", showing.file);
+  add_tick_range(serve, showing.range);
+  add_tick(serve, "--at", showing.at, "The tick to open at");
+  add_game(serve, "--game", showing.game, "Run it on this game too, and open where the two part");
+  serve.add_option("--entity", showing.entity, "Inspect this entity or player")->type_name("ID");
+  CLI::Option* take_over = serve.add_flag("--take-over", showing.takes_over,
+                                          "Let a client play on, as `sametick play --from` does");
+  serve.add_option("--as", showing.player, "The player whom it takes over")
+      ->type_name("PLAYER")
+      ->needs(take_over);
+  serve.add_option("--record", showing.record, "Write what it plays to this .tick file")
+      ->type_name("FILE")
+      ->needs(take_over);
+  add_force(serve, showing.force);
+  serve.add_option("--listen", showing.listen, "Where to listen (default: any port on loopback)")
+      ->type_name("HOST:PORT");
+  serve.add_flag("--json", showing.json, "Once listening, print the address and key as JSON");
+  serve.add_flag("--exit-with-stdin", showing.exit_with_stdin, "Stop when standard input ends");
 }
 
 void add_replay_readers(CLI::App& replay, Run& run) {
@@ -318,6 +400,7 @@ void add_replay(CLI::App& app, Run& run) {
       *app.add_subcommand("replay", "Inspect, verify, compare, cut and show recordings");
   replay.require_subcommand(1);
   add_replay_readers(replay, run);
+  add_replay_debuggers(replay, run);
 
   auto [trim, trimming] = add_command(
       replay, run, "trim", "Write some ticks as a recording of their own", run_replay_trim);
@@ -337,16 +420,7 @@ void add_replay(CLI::App& app, Run& run) {
   add.add_option("--name", adding.name, "The test's name (default: the file's)")->type_name("NAME");
   add_tick_range(add, adding.range);
   add_keyframes(add, adding.keyframe_ticks, "one second");
-
-  auto [serve, showing] =
-      add_command(replay, run, "serve", "Play a recording to spectators, as `sametick watch` does",
-                  run_replay_serve);
-  add_recording_file(serve, "file", showing.file);
-  add_tick_range(serve, showing.range);
-  serve.add_option("--listen", showing.listen, "Where to listen (default: any port on loopback)")
-      ->type_name("HOST:PORT");
-  serve.add_flag("--json", showing.json, "Once listening, print the address and key as JSON");
-  serve.add_flag("--exit-with-stdin", showing.exit_with_stdin, "Stop when standard input ends");
+  add_replay_serve(replay, run);
 }
 
 void add_new(CLI::App& app, Run& run) {
@@ -366,6 +440,7 @@ int run_command_line(int argument_count, const char* const* arguments, const Fun
   add_check(app, run);
   add_replay(app, run);
   add_test(app, run);
+  add_explore(app, run);
   add_new(app, run);
   add_manual_command(app, run.status);
   try {

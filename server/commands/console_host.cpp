@@ -8,11 +8,13 @@
 namespace sametick {
 namespace {
 
-std::int64_t clock_ms(clockid_t clock) {
+std::int64_t clock_ns(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);
-  return time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
+
+std::int64_t clock_ms(clockid_t clock) { return clock_ns(clock) / 1'000'000; }
 
 }  // namespace
 
@@ -25,6 +27,8 @@ std::int64_t thread_cpu_time_ms() {
   asked_at_ms = now_ms;
   return used_ms;
 }
+
+std::int64_t thread_cpu_time_ns() { return clock_ns(CLOCK_THREAD_CPUTIME_ID); }
 
 MatchHost console_host(Functions functions) {
   return {.functions = std::move(functions),

@@ -10,6 +10,9 @@ namespace sametick {
 /// The processor time of the calling thread, to within a few milliseconds, and cheap to ask for.
 std::int64_t thread_cpu_time_ms();
 
+/// The same exactly, which takes a system call.
+std::int64_t thread_cpu_time_ns();
+
 /// The host for commands that run a game in the foreground. What the game prints goes to standard
 /// error.
 MatchHost console_host(Functions functions = {});

@@ -1,5 +1,6 @@
 #include "server/commands/recording_test.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "base/files/durable_file.hpp"
@@ -42,8 +43,9 @@ struct TodaysRun {
 
 class RecordingTestRun {
  public:
-  RecordingTestRun(const RecordingTest& test, bool update)
+  RecordingTestRun(const RecordingTest& test, bool update, ScriptObserver* observer)
       : test_(test),
+        observer_(observer),
         path_(std::filesystem::path(test.game.setup.source.folder) / test.file),
         recording_(replay::open_recording(path_, {.most_memory_bytes = no_memory_limit})) {
     if (!recording_.outline().complete) {
@@ -65,7 +67,8 @@ class RecordingTestRun {
     const ComparedParts compared = compared_parts();
     // An update moves a recording over to the newest rules.
     const replay::Verdict verdict = compare(update);
-    const TodaysRun today = play(update);
+    TodaysRun today = play(update);
+    if (today.failures.empty()) today.failures = broken_invariants(update);
 
     std::string failure = lines_of(today.failures);
     if (compared.all && verdict.ok() && today.first_difference)
@@ -76,10 +79,13 @@ class RecordingTestRun {
         (compared.all ? replay::summary_changes(*summary, today.summary).empty()
                       : summary->find(checksum_text(replay::final_checksum(recording_))) !=
                             std::string::npos);
-    if (failure.empty() && verdict.ok() && summary_holds && !(update && has_older_rules()))
+    if (failure.empty() && verdict.ok() && summary_holds &&
+        !(update && (has_older_rules() || has_halted())))
       return {.remark = remark_on_rules()};
 
-    std::string difference = verdict.ok() ? "" : to_string(*verdict.divergence);
+    // A halt is among the failures already.
+    const bool holds = verdict.ok() || verdict.ticks == recording_.outline().ticks();
+    std::string difference = holds ? "" : to_string(*verdict.divergence);
     if (!summary) {
       difference += printable(summary_path(path_).string()) + " is missing.\n";
     } else if (!today.summary.empty() && (!verdict.ok() || !summary_holds)) {
@@ -87,7 +93,8 @@ class RecordingTestRun {
       if (!moved.empty()) difference += "In the summary:\n" + lines_of(moved, "  ");
     }
     if (!failure.empty()) {
-      return {failure + difference + (update ? "Nothing was updated." : "")};
+      return {.failure = failure + difference + (update ? "Nothing was updated." : ""),
+              .shows_bug = holds && !today.failures.empty()};
     }
     if (!update) return {join_text(difference, how_to_accept)};
     return accept(today, verdict, summary.value_or(""));
@@ -99,6 +106,8 @@ class RecordingTestRun {
   }
 
   bool has_older_rules() const { return recording_.header().setup.rules < rules_version; }
+
+  bool has_halted() const { return recording_.outline().failure.has_value(); }
 
   replay::Verdict compare(bool newest_rules) const {
     const ComparedParts compared = compared_parts();
@@ -127,7 +136,9 @@ class RecordingTestRun {
 
   TodaysRun play(bool records) {
     TodaysRun today;
-    replay::Playback playback(recording_, {test_.host, test_.game, records});
+    MatchHost host = test_.host;
+    host.script_observer = observer_;
+    replay::Playback playback(recording_, {host, test_.game, records});
     replay::Summary summary(playback.match());
     std::optional<replay::Recorder> recorder;
     if (records) {
@@ -137,36 +148,65 @@ class RecordingTestRun {
                        }),
                        replay::RecorderOptions{recording_.header().keyframe_ticks});
     }
+    const auto follow = [&](const Report& report, std::span<const Command> commands) {
+      summary.add(playback.world(), report);
+      if (recorder) recorder->record(playback.match(), commands);
+      if (expectations_) expectations_->follow(playback.match(), report);
+    };
+    const auto note_problem = [&](const Report& report) {
+      // A fault of no entity is a command that did not fit, which a real match may well have.
+      const auto fault = std::ranges::find_if(
+          report.faults, [](const Fault& each) { return static_cast<bool>(each.entity); });
+      if (fault != report.faults.end() && today.failures.empty())
+        today.failures.push_back(describe(*fault, playback.world()));
+    };
     try {
       while (!playback.at_end()) {
         const Report& report = playback.step();
-        summary.add(playback.world(), report);
-        if (recorder) recorder->record(playback.match(), playback.recorded().commands());
-        if (expectations_) expectations_->follow(playback.match(), report);
-        if (!today.failures.empty()) continue;
-        if (auto problem = script_problem(report)) today.failures.push_back(std::move(*problem));
+        follow(report, playback.recorded().commands());
+        note_problem(report);
+      }
+      // An update makes an ordinary tick of the fatal one. Until then the summary stops before it.
+      if (!records) conclude(playback, summary, today);
+      if (playback.has_fatal_tick()) {
+        const Report& report = playback.step_fatal_tick();
+        if (records) follow(report, recording_.outline().fatal_commands);
+        note_problem(report);
       }
     } catch (const ScriptOverrun& overrun) {
       today.failures.push_back(
-          join_text("tick ", playback.tick().count, ": ", printable(overrun.what())));
+          join_text("tick ", playback.world().tick().count, ": ", printable(overrun.what())));
       return today;
     }
     if (recorder) recorder->finish(playback.match());
+    if (records) conclude(playback, summary, today);
+    return today;
+  }
+
+  void conclude(const replay::Playback& playback, const replay::Summary& summary,
+                TodaysRun& today) {
     if (expectations_) {
       const std::vector<std::string> unmet = expectations_->finish(playback.match());
       today.failures.insert(today.failures.end(), unmet.begin(), unmet.end());
     }
     today.summary = summary.text(playback.match());
     today.first_difference = playback.first_difference();
-    return today;
   }
 
-  /// A fault of no entity is a command that did not fit, which a real match may well have.
-  static std::optional<std::string> script_problem(const Report& report) {
-    for (const Fault& fault : report.faults) {
-      if (fault.entity) return describe(fault, report.tick);
+  /// They have a run of their own, so that nothing they do gets into an updated recording.
+  std::vector<std::string> broken_invariants(bool newest_rules) const {
+    if (test_.invariants.empty()) return {};
+    MatchHost quiet = test_.host;
+    quiet.print = nullptr;
+    replay::Playback playback(recording_, {quiet, test_.game, newest_rules});
+    Invariants invariants(playback.match(), test_.invariants);
+    std::vector<std::string> messages;
+    while (!playback.at_end() && messages.empty()) {
+      playback.step();
+      for (Invariants::Breach& breach : invariants.check())
+        messages.push_back(std::move(breach.message));
     }
-    return std::nullopt;
+    return messages;
   }
 
   RecordingTest::Outcome accept(const TodaysRun& today, const replay::Verdict& verdict,
@@ -190,6 +230,7 @@ class RecordingTestRun {
   }
 
   const RecordingTest& test_;
+  ScriptObserver* observer_;
   std::filesystem::path path_;
   replay::Recording recording_;
   std::optional<Expectations> expectations_;
@@ -197,8 +238,8 @@ class RecordingTestRun {
 
 }  // namespace
 
-RecordingTest::Outcome RecordingTest::run(bool update) const try {
-  Outcome outcome = RecordingTestRun(*this, update).run(update);
+RecordingTest::Outcome RecordingTest::run(bool update, ScriptObserver* observer) const try {
+  Outcome outcome = RecordingTestRun(*this, update, observer).run(update);
   if (outcome.failure && outcome.failure->ends_with('\n')) outcome.failure->pop_back();
   if (outcome.moved.ends_with('\n')) outcome.moved.pop_back();
   return outcome;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/script/match/open_game.hpp"
+#include "sim/testing/invariants.hpp"
 
 namespace sametick {
 
@@ -25,16 +26,21 @@ struct RecordingTest {
     std::string moved;
     /// What there is to say of a test that has passed, as lines.
     std::string remark;
+    /// Whether the match runs as it was recorded, into a script error, a halt or a broken
+    /// invariant.
+    bool shows_bug = false;
   };
 
   /// Runs the recorded commands on the game, twice. With `update`, a difference is accepted, and
   /// the recording and its summary are replaced, unless something else fails. Throws nothing.
-  Outcome run(bool update) const;
+  /// The observer, which may be null, sees one of the runs.
+  Outcome run(bool update, ScriptObserver* observer = nullptr) const;
 
   OpenedGame game;
   MatchHost host;
   /// Within the game's folder, as in "tests/duel.tick".
   std::string file;
+  std::vector<TestScript> invariants;
 };
 
 /// The recordings among the files of a `tests` folder. One that is missing is listed too if its

@@ -61,6 +61,32 @@ struct ReplayDumpOptions {
 };
 int run_replay_dump(const ReplayDumpOptions& options);
 
+struct ReplayTraceOptions {
+  RecordingFile file;
+  /// Each is empty for any.
+  std::string entity;
+  std::string field;
+  TickRange range;
+  /// Empty for the recording's own.
+  std::filesystem::path game;
+  bool json = false;
+  Functions functions;
+};
+int run_replay_trace(const ReplayTraceOptions& options);
+
+struct ReplayProfileOptions {
+  RecordingFile file;
+  TickRange range;
+  /// Empty for the recording's own.
+  std::filesystem::path game;
+  /// Where to write folded stacks. It may be empty.
+  std::filesystem::path folded;
+  bool force = false;
+  bool json = false;
+  Functions functions;
+};
+int run_replay_profile(const ReplayProfileOptions& options);
+
 struct ReplayTrimOptions {
   RecordingFile file;
   std::filesystem::path output;

@@ -7,9 +7,9 @@
 #include "base/json/json_text.hpp"
 #include "base/text/utf8.hpp"
 #include "server/commands/console_host.hpp"
-#include "server/commands/replay_commands.hpp"
+#include "server/commands/replay_input.hpp"
 #include "sim/replay/cursor.hpp"
-#include "sim/replay/record_text.hpp"
+#include "sim/replay/wording.hpp"
 
 namespace sametick {
 namespace {
@@ -63,6 +63,7 @@ void print_info_json(const replay::Recording& recording) {
                               {"bytes", recording.source().size_bytes},
                               {"format_version", outline.format},
                               {"rules_version", header.setup.rules}};
+  if (!header.scenario.empty()) json["scenario"] = header.scenario;
   if (outline.unreliable) json["unreliable"] = *outline.unreliable;
   if (outline.failure) json["failure"] = *outline.failure;
   print_json(json);
@@ -82,6 +83,7 @@ void print_info_text(const replay::Recording& recording) {
   const std::int64_t seconds = outline.ticks() / header.tick_rate;
 
   row("game", header.setup.source.name);
+  row("scenario", header.scenario);
   row("seed", std::to_string(header.setup.seed));
   row("settings", replay::comma_list(settings));
   row("maps", replay::comma_list(maps_of(recording)));

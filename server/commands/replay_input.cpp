@@ -30,6 +30,14 @@ replay::Recording open_whole(const RecordingFile& file) {
   return replay::open_recording(file.path, {.most_memory_bytes = file.most_memory_bytes});
 }
 
+void require_tick(const replay::Recording& recording, Tick tick) {
+  const replay::Outline& outline = recording.outline();
+  if (tick >= outline.first_tick && tick <= outline.last_tick) return;
+  fail(recording.source().name, " has no tick ", tick.count, ": it runs from ",
+       outline.first_tick.count, " to ", outline.last_tick.count,
+       outline.complete ? "" : ", and is incomplete");
+}
+
 RecordingPart open_part(const RecordingFile& file, TickRange range) {
   const auto open = [&](replay::OnDamage on_damage) {
     return replay::open_recording(file.path, {on_damage, file.most_memory_bytes});
@@ -45,15 +53,20 @@ RecordingPart open_part(const RecordingFile& file, TickRange range) {
       (range.to == TickRange::unset || last > outline.last_tick))
     fail(*outline.damage, "; only the ticks up to ", outline.last_tick.count,
          " can be used, or with --from those of a later keyframe");
-  for (const Tick tick : {first, last}) {
-    if (tick >= outline.first_tick && tick <= outline.last_tick) continue;
-    fail(recording.source().name, " has no tick ", tick.count, ": it runs from ",
-         outline.first_tick.count, " to ", outline.last_tick.count,
-         outline.complete ? "" : ", and is incomplete");
-  }
+  require_tick(recording, first);
+  require_tick(recording, last);
   if (first > last) fail("--from ", first.count, " is after --to ", last.count);
   warn_about(recording);
   return {std::move(recording), first, last};
+}
+
+Tick end_with_fatal_tick(const RecordingPart& part, TickRange range) {
+  return part.last + (range.to == TickRange::unset && part.recording.outline().failure ? 1 : 0);
+}
+
+replay::PlaybackOptions playback_on(const std::filesystem::path& game, const Functions& functions) {
+  return {quiet_host(functions),
+          game.empty() ? std::nullopt : std::optional(open_game({.folder = game}))};
 }
 
 bool runs_as_recorded(const replay::Playback& playback) {

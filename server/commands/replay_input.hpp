@@ -15,6 +15,9 @@ void warn_about(const replay::Recording& recording);
 /// Throws Error.
 replay::Recording open_whole(const RecordingFile& file);
 
+/// Throws Error, with the ticks that the file has.
+void require_tick(const replay::Recording& recording, Tick tick);
+
 struct RecordingPart {
   replay::Recording recording;
   Tick first;
@@ -24,6 +27,12 @@ struct RecordingPart {
 /// Throws Error for a range that the file does not have. Of a damaged file it gives a range that
 /// was asked to end before the damage, or to start after it.
 RecordingPart open_part(const RecordingFile& file, TickRange range);
+
+/// The last tick of a part or, for a match that halted and a range with no end, its fatal tick.
+Tick end_with_fatal_tick(const RecordingPart& part, TickRange range);
+
+/// For a quiet playback on the game in a folder or, if that is empty, on the recording's own.
+replay::PlaybackOptions playback_on(const std::filesystem::path& game, const Functions& functions);
 
 /// Whether the playback has run as recorded. If not, says so on standard error.
 bool runs_as_recorded(const replay::Playback& playback);

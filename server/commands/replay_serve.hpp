@@ -10,6 +10,16 @@ namespace sametick {
 struct ReplayServeOptions {
   RecordingFile file;
   TickRange range;
+  /// The tick to open at.
+  std::int64_t at = TickRange::unset;
+  /// Each may be empty.
+  std::filesystem::path game;
+  std::string entity;
+  /// Whether the client plays on as a player, who may be named, and where that is recorded.
+  bool takes_over = false;
+  std::string player;
+  std::filesystem::path record;
+  bool force = false;
   /// Loopback, since whoever connects is shown every secret of the match.
   std::string listen = "127.0.0.1:0";
   bool json = false;

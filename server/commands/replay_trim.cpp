@@ -13,6 +13,7 @@
 #include "server/commands/progress_line.hpp"
 #include "server/commands/recording_test.hpp"
 #include "server/commands/replay_input.hpp"
+#include "server/commands/test_files.hpp"
 #include "sim/replay/rerecord.hpp"
 #include "sim/replay/summary.hpp"
 
@@ -20,12 +21,12 @@ namespace sametick {
 namespace {
 
 /// Writes nothing, and says why, unless the part runs as it was recorded.
-bool write_part(const RecordingPart& part, const std::filesystem::path& output, Readers readers,
-                std::uint32_t keyframe_ticks, const Functions& functions) {
+bool write_part(const RecordingPart& part, Tick last, const std::filesystem::path& output,
+                Readers readers, std::uint32_t keyframe_ticks, const Functions& functions) {
   ReplacingFile file(output, readers);
   replay::Playback playback(part.recording, {.host = quiet_host(functions)});
   playback.seek(part.first);
-  replay::rerecord(playback, part.last, replay::encode_to([&](std::span<const std::uint8_t> bytes) {
+  replay::rerecord(playback, last, replay::encode_to([&](std::span<const std::uint8_t> bytes) {
                      file.write(bytes);
                    }),
                    {.keyframe_ticks = keyframe_ticks},
@@ -33,6 +34,15 @@ bool write_part(const RecordingPart& part, const std::filesystem::path& output, 
   if (!runs_as_recorded(playback)) return false;
   file.commit();
   return true;
+}
+
+RecordingPart open_part_to_copy(const RecordingFile& file, TickRange range) {
+  RecordingPart part = open_part(file, range);
+  if (const std::string& scenario = part.recording.header().scenario; !scenario.empty()) {
+    fail(part.recording.source().name, " is of the scenario ", quote(scenario),
+         ", whose own changes to the world are no commands; it can only be watched and read");
+  }
+  return part;
 }
 
 std::string summary_of(const replay::Recording& recording, const Functions& functions) {
@@ -54,7 +64,7 @@ std::string test_name(const ReplayAddOptions& options) {
 }  // namespace
 
 int run_replay_trim(const ReplayTrimOptions& options) {
-  const RecordingPart part = open_part(options.file, options.range);
+  const RecordingPart part = open_part_to_copy(options.file, options.range);
   std::error_code ignored;
   if (equivalent(options.file.path, options.output, ignored))
     fail(printable(options.output.string()),
@@ -63,7 +73,8 @@ int run_replay_trim(const ReplayTrimOptions& options) {
   // A part of a private recording has the same secrets.
   const bool is_private = (status(options.file.path, ignored).permissions() &
                            std::filesystem::perms::others_read) == std::filesystem::perms::none;
-  if (!write_part(part, options.output, is_private ? Readers::owner : Readers::anyone,
+  if (!write_part(part, end_with_fatal_tick(part, options.range), options.output,
+                  is_private ? Readers::owner : Readers::anyone,
                   options.keyframe_ticks != 0 ? options.keyframe_ticks
                                               : part.recording.header().keyframe_ticks,
                   options.functions))
@@ -80,10 +91,13 @@ int run_replay_trim(const ReplayTrimOptions& options) {
 }
 
 int run_replay_add(const ReplayAddOptions& options) {
-  const RecordingPart part = open_part(options.file, options.range);
-  if (part.first == part.last) fail("a test needs at least one tick");
-  const RecordingTest test{open_game({.folder = options.game}), quiet_host(options.functions),
-                           "tests/" + test_name(options) + ".tick"};
+  const RecordingPart part = open_part_to_copy(options.file, options.range);
+  const Tick last = end_with_fatal_tick(part, options.range);
+  if (part.first == last) fail("a test needs at least one tick");
+  const OpenedGame game = open_game({.folder = options.game});
+  const RecordingTest test{game, quiet_host(options.functions),
+                           "tests/" + test_name(options) + ".tick",
+                           TestFiles(GameFolder(options.game), game, options.functions).invariants};
   const std::filesystem::path path = options.game / test.file;
   std::error_code ignored;
   for (const std::filesystem::path& written : {path, summary_path(path)}) {
@@ -92,7 +106,7 @@ int run_replay_add(const ReplayAddOptions& options) {
   }
   make_folders(path.parent_path());
   const auto each_second = static_cast<std::uint32_t>(part.recording.header().tick_rate);
-  if (!write_part(part, path, Readers::anyone,
+  if (!write_part(part, last, path, Readers::anyone,
                   options.keyframe_ticks != 0 ? options.keyframe_ticks : each_second,
                   options.functions))
     return exit_status::failure;
@@ -101,9 +115,11 @@ int run_replay_add(const ReplayAddOptions& options) {
   fmt::print("added {} and its summary: {} ticks, from {} to {}\n", printable(path.string()),
              part.last - part.first, part.first.count, part.last.count);
 
-  const std::optional<std::string> failure = test.run(false).failure;
-  if (failure) fmt::print("On the game as it is now, this test fails:\n{}\n", *failure);
-  return failure ? exit_status::failure : exit_status::success;
+  const RecordingTest::Outcome outcome = test.run(false);
+  if (!outcome.failure) return exit_status::success;
+  fmt::print("On the game as it is now, this test fails:\n{}\n", *outcome.failure);
+  // To hold a bug is what such a recording is added for.
+  return outcome.shows_bug ? exit_status::success : exit_status::failure;
 }
 
 }  // namespace sametick

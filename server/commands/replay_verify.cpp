@@ -27,6 +27,8 @@ void add_divergence(nlohmann::ordered_json& json, const replay::Divergence& dive
                            {"actual", json_of(difference.actual)}});
   }
   json["remarks"] = divergence.remarks;
+  json["expected_change"] = divergence.expected_change;
+  json["actual_change"] = divergence.actual_change;
   auto& nearby = json["nearby"] = nlohmann::ordered_json::array();
   for (const replay::Happening& happening : divergence.nearby) {
     constexpr std::array types{"command", "input", "event", "error"};
@@ -64,11 +66,8 @@ int run_replay_verify(const ReplayVerifyOptions& options) {
   const replay::Recording recording = open_whole(options.file);
   const replay::Outline& outline = recording.outline();
   warn_about(recording);
-  replay::PlaybackOptions playback{.host = quiet_host(options.functions)};
-  if (!options.game.empty()) {
-    playback.game = open_game({.folder = options.game});
-    if (options.recorded_maps) playback.game->maps = nullptr;
-  }
+  replay::PlaybackOptions playback = playback_on(options.game, options.functions);
+  if (playback.game && options.recorded_maps) playback.game->maps = nullptr;
   const replay::Verdict verdict = [&] {
     ProgressLine progress("verifying", outline.first_tick, outline.last_tick);
     return verify_in_parallel(recording, {.playback = playback, .progress = progress.reporter()},

@@ -7,13 +7,16 @@
 
 namespace sametick {
 
+class ScriptObserver;
+
 /// One test of a game, of whatever sort.
 struct TestCase {
   /// Within the game's folder, as in "tests/flag.lua".
   std::string file;
   std::string name;
-  /// Returns why it failed, if it did. It may run on any thread, beside others.
-  std::function<std::optional<std::string>()> run;
+  /// Returns why it failed, if it did. It may run on any thread, beside others. The observer
+  /// may be null.
+  std::function<std::optional<std::string>(ScriptObserver* observer)> run;
   struct Notes {
     /// If the run has replaced the test's files, what moved.
     std::string moved;

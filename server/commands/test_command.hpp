@@ -6,6 +6,8 @@
 
 #include <sametick/sim/rules.hpp>
 
+#include "server/commands/failure_folder.hpp"
+
 namespace sametick {
 
 struct TestOptions {
@@ -15,6 +17,10 @@ struct TestOptions {
   /// With 0, as many as there are cores.
   unsigned jobs = 0;
   std::filesystem::path junit;
+  /// Where to write lcov. It may be empty.
+  std::filesystem::path coverage;
+  /// Where a failed scenario leaves its recording.
+  std::filesystem::path out = usual_failure_folder;
   bool force = false;
   /// Whether recordings that differ are accepted, and replaced.
   bool update = false;

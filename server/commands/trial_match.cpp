@@ -56,17 +56,13 @@ class Trial {
     const Report& report = match_.step(commands_);
     commands_.clear();
     checksums.push_back(report.checksum);
-    for (const Fault& fault : report.faults) note(fault, report.tick);
+    for (const Fault& fault : report.faults) note(fault);
     if (reloads_ && report.tick.count % ticks_between_reloads == 0) match_.load(match_.save());
   }
 
-  void note(const Fault& fault, Tick tick) {
-    // One line of a script is one problem, whatever the values in its message.
-    const std::size_t script = fault.message.find(".lua:");
-    const std::string place = fault.message.substr(
-        0, script == std::string::npos ? script : fault.message.find(": ", script));
-    if (problems.size() < max_trial_problems && seen_.insert(place).second)
-      problems.push_back(describe(fault, tick));
+  void note(const Fault& fault) {
+    if (problems.size() < max_trial_problems && seen_.emplace(place_of(fault)).second)
+      problems.push_back(describe(fault, match_.world()));
   }
 
   void act_at_random(PlayerNumber player) {

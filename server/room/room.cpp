@@ -171,7 +171,7 @@ void Room::check_joins() {
 void Room::report_problems(net::Time now, const Report& report) {
   statistics_.script_faults += report.faults.size();
   for (const Fault& fault : report.faults)
-    fault_log_.write(now, LogLevel::error, printable(describe(fault, report.tick)));
+    fault_log_.write(now, LogLevel::error, printable(describe(fault, match_->world())));
 }
 
 void Room::record_lag(net::Time now, TickPacer::Lag lag) {

@@ -35,7 +35,7 @@ Match Reloader::load() const {
   constexpr int trial_ticks = 3;
   for (int tick = 0; tick < trial_ticks; ++tick, commands.clear()) {
     const Report& report = trial.step(commands);
-    if (!report.faults.empty()) throw Error(describe(report.faults[0], report.tick));
+    if (!report.faults.empty()) throw Error(describe(report.faults[0], trial.world()));
   }
   return {opened.setup, std::move(host)};
 }

@@ -26,11 +26,16 @@ void Simulation::fire_timers() {
     Extra& extra = store.edit_extra(slot);
     for (Timer& timer : extra.timers) {
       if (timer.due > tick) continue;
-      enqueue(slot, kind.action(timer.name), {});
+      enqueue(slot, kind.action(timer.name), {},
+              observer != nullptr ? observer->timer_due(store.id(slot), timer.name) : 0);
       timer.due = tick + timer.period.advance(timer.carry);
     }
     for (const DelayedAction& action : extra.delayed) {
-      if (action.due <= tick) enqueue(slot, kind.action(action.name), action.arguments);
+      if (action.due > tick) continue;
+      enqueue(slot, kind.action(action.name), action.arguments,
+              observer != nullptr
+                  ? observer->delayed_action_due(store.id(slot), action.name, action.due)
+                  : 0);
     }
     std::erase_if(extra.timers, [&](const Timer& timer) { return timer.due <= tick; });
     std::erase_if(extra.delayed, [&](const DelayedAction& action) { return action.due <= tick; });
@@ -55,9 +60,11 @@ void Simulation::reset_alarm(Slot slot) {
   }
 }
 
-void Simulation::enqueue(Slot slot, FunctionIndex function, std::span<const Value> arguments) {
+void Simulation::enqueue(Slot slot, FunctionIndex function, std::span<const Value> arguments,
+                         WorldObserver::Ticket ticket) {
   if (function == 0) return;
-  queued.entries.push_back({store.id(slot), function, static_cast<std::uint8_t>(arguments.size())});
+  queued.entries.push_back(
+      {store.id(slot), function, static_cast<std::uint8_t>(arguments.size()), ticket});
   queued.arguments.insert(queued.arguments.end(), arguments.begin(), arguments.end());
 }
 
@@ -79,7 +86,8 @@ void Simulation::act() {
       if (store.alive(action.target)) {
         wake(action.target.slot());
         call(action.function,
-             {.self = action.target, .arguments = arguments.first(action.argument_count)});
+             {.self = action.target, .arguments = arguments.first(action.argument_count)},
+             action.ticket);
       }
       arguments = arguments.subspan(action.argument_count);
     }

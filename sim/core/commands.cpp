@@ -9,6 +9,7 @@ namespace sametick {
 
 void Simulation::apply(std::span<const Command> commands) {
   for (const Command& command : commands) {
+    if (observer != nullptr) observer->begin_command(command);
     try {
       std::visit([&](const auto& specific) { apply(specific); }, command);
     } catch (const Error& error) {

@@ -38,6 +38,7 @@ void Simulation::destroy(Slot slot, Life how) {
 
 void Simulation::commit(bool with_sleep) {
   phase = Phase::commit;
+  begin(TickPhase::commit);
 
   // Everything is decided before any hook runs, so what a hook asks for waits for the next commit.
   admit_joiners();

@@ -36,6 +36,7 @@ void Simulation::move() {
       move_with_care(slot, integration.swept);
   }
   swept_count = static_cast<std::size_t>(integration.swept - swept.data());
+  if (store.lists_writes) tell_of_moves();
 }
 
 void Simulation::move_with_care(Slot slot, SweptBody*& next_swept) {
@@ -68,10 +69,14 @@ void Simulation::move_with_care(Slot slot, SweptBody*& next_swept) {
 }
 
 void Simulation::touch() {
+  begin(TickPhase::collide);
   find_contacts();
   alert_watchers();
   resolve_contacts();
+  if (store.lists_writes) tell_of_collisions();
+  begin(TickPhase::touch);
   run_touch_hooks();
+  begin(TickPhase::act);
   act();
 }
 

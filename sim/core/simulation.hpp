@@ -17,6 +17,7 @@
 #include "sim/core/store/checks.hpp"
 #include "sim/core/store/entity_store.hpp"
 #include "sim/core/store/timing_wheel.hpp"
+#include "sim/core/world_observer.hpp"
 
 namespace sametick {
 
@@ -43,6 +44,7 @@ struct ActionQueue {
     EntityId target;
     FunctionIndex function;
     std::uint8_t argument_count;
+    WorldObserver::Ticket ticket;
   };
 
   std::vector<Entry> entries;
@@ -108,6 +110,7 @@ struct Simulation {
   /// The world that functions are handed, and the entity whose function is running.
   World* world = nullptr;
   World::ListObserver list_observer;
+  WorldObserver* observer = nullptr;
   EntityId caller;
   /// The slots below this have had their turn in this tick's Think phase.
   Slot turn = 0;
@@ -136,6 +139,9 @@ struct Simulation {
   // ---- tick.cpp
 
   void step(World& host, std::span<const Command> commands);
+  void begin(TickPhase next) const {
+    if (observer != nullptr) observer->begin_phase(next);
+  }
   void think();
   void think_if_due(Slot slot);
   /// To be called whenever a thinker may have become due sooner.
@@ -152,7 +158,7 @@ struct Simulation {
   Slot slot_on_map(EntityId id) const;
   void require_on_map(Vec point) const;
   void require_boundary(std::string_view verb) const;
-  void call(FunctionIndex function, const Call& call);
+  void call(FunctionIndex function, const Call& call, WorldObserver::Ticket ticket = 0);
   /// Runs one of a kind's hooks, if the entity has it.
   void call_hook(Slot slot, FunctionIndex KindEntry::* hook);
   void fault(EntityId id, std::string message);
@@ -176,7 +182,8 @@ struct Simulation {
 
   void fire_timers();
   void act();
-  void enqueue(Slot slot, FunctionIndex function, std::span<const Value> arguments);
+  void enqueue(Slot slot, FunctionIndex function, std::span<const Value> arguments,
+               WorldObserver::Ticket ticket);
   void reset_alarm(Slot slot);
 
   // ---- move_and_touch.cpp
@@ -217,6 +224,12 @@ struct Simulation {
   void run_wake_hooks();
   /// Has a thinker that is overdue run in the next Think phase, and keep its period from there.
   void resume_thinker(Slot slot);
+
+  // ---- world_observer.cpp
+
+  void observe(WorldObserver* given);
+  void tell_of_moves();
+  void tell_of_collisions();
 
   // ---- world_tiles.cpp
 

@@ -16,13 +16,19 @@ void Simulation::step(World& host, std::span<const Command> commands) {
   tick = tick + 1;
 
   phase = Phase::before_think;
+  begin(TickPhase::commands);
   apply(commands);
+  begin(TickPhase::timers);
   fire_timers();
+  begin(TickPhase::think);
   think();
+  begin(TickPhase::act);
   act();
+  begin(TickPhase::move);
   move();
   touch();
   commit(true);
+  begin(TickPhase::report);
   write_report();
   phase = Phase::between_ticks;
 }
@@ -130,13 +136,16 @@ void Simulation::require_boundary(std::string_view verb) const {
   if (phase != Phase::between_ticks) fail("a world cannot ", verb, " during a tick");
 }
 
-void Simulation::call(FunctionIndex function, const Call& call) {
+void Simulation::call(FunctionIndex function, const Call& call, WorldObserver::Ticket ticket) {
   caller = call.self;
+  if (observer != nullptr)
+    observer->begin_call(catalog->function_labels[function].text, call.self, ticket);
   try {
     (*catalog->functions[function])(*world, call);
   } catch (const Error& error) {
     fault(call.self, error.what());
   }
+  if (observer != nullptr) observer->end_call();
   caller = {};
 }
 

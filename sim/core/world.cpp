@@ -138,7 +138,8 @@ bool World::send(EntityId target, const Name& action, std::span<const Value> arg
       simulation.store.heads[slot].life == Life::live) {
     if (simulation.queued.entries.size() >= Limits::queued_actions)
       fail("more actions are queued than the limit of ", Limits::queued_actions);
-    simulation.enqueue(slot, function, arguments);
+    simulation.enqueue(slot, function, arguments,
+                       simulation.observer != nullptr ? simulation.observer->action_queued() : 0);
     return true;
   }
   if (simulation.store.extra(slot).delayed.size() >= Limits::delayed_actions_per_entity) {
@@ -155,6 +156,7 @@ bool World::send(EntityId target, const Name& action, std::span<const Value> arg
   simulation.store.claim_memory(memory_count::of_delayed_action(kept));
   simulation.store.edit_extra(slot).delayed.push_back({action, due, std::move(kept)});
   simulation.reset_alarm(slot);
+  if (simulation.observer != nullptr) simulation.observer->action_delayed(target, action, due);
   return true;
 }
 
@@ -171,6 +173,7 @@ void World::start_timer(EntityId id, const Name& timer, std::int64_t ticks, bool
   std::vector<Timer>& timers = simulation_->store.edit_extra(slot).timers;
   timers.insert(timer_place(timers, timer), {timer, tick() + ticks, {repeats ? ticks : 0}});
   simulation_->reset_alarm(slot);
+  if (simulation_->observer != nullptr) simulation_->observer->timer_started(id, timer);
 }
 
 void World::repeat_timer(EntityId id, const Name& timer, std::int64_t ticks,
@@ -215,6 +218,7 @@ std::int64_t World::random(const Name& stream, std::int64_t min, std::int64_t ma
   // The high half of a 128-bit product: always one draw, with a bias of at most range / 2^64.
   const std::uint64_t bits =
       combine(combine(mix(simulation_->seed), stream.hash()), spread(++found->draws));
+  if (simulation_->observer != nullptr) simulation_->observer->drew(stream, found->draws);
   const UnsignedWide range =
       UnsignedWide{static_cast<std::uint64_t>(max) - static_cast<std::uint64_t>(min)} + 1;
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(min) +

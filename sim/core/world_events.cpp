@@ -70,6 +70,7 @@ void World::emit(Event event) {
   }
   simulation_->catalog->check_audience(event.audience);
   simulation_->next_report.recipient_ranges.push_back(settle_audience(*simulation_, event));
+  if (simulation_->observer != nullptr) simulation_->observer->emitted(event);
   events.push_back(std::move(event));
 }
 

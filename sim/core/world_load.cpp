@@ -275,6 +275,7 @@ void load_world(std::unique_ptr<Simulation>& simulation, const SavedWorld& saved
     next->list_seats();
     next->work = simulation->work;
     next->list_observer = std::move(simulation->list_observer);
+    next->observe(simulation->observer);
     simulation = std::move(next);
   } catch (const Error& error) {
     fail("the saved world cannot be loaded: ", error.what());

@@ -13,6 +13,7 @@ void write_motion(Simulation& simulation, Slot slot, const Motion& motion) {
   if (simulation.store.hot[slot].motion == motion) return;
   simulation.keep_awake_unless_self(slot);
   simulation.store.hot[slot].motion = motion;
+  simulation.store.list_write(slot);
   // Only the motion of the entities on the awake list is hashed without a mark.
   if (!simulation.in_tick_body() || simulation.store.heads[slot].life != Life::live)
     simulation.store.mark(slot);

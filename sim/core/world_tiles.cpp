@@ -31,7 +31,9 @@ const TileMap& World::map() const { return simulation_->map; }
 
 void World::set_map(int width, int height, std::vector<TileIndex> cells) {
   Simulation& simulation = *simulation_;
+  const Cell size_before{map().width(), map().height()};
   simulation.install_map(TileMap(width, height, simulation.catalog->tile_blocks, std::move(cells)));
+  if (simulation.observer != nullptr) simulation.observer->map_replaced(size_before);
   simulation.work += simulation.store.heads.size();
   for (Slot slot = 0; slot < simulation.store.heads.size(); ++slot) {
     Head& head = simulation.store.heads[slot];
@@ -70,6 +72,8 @@ void World::set_tile(Cell cell, const Name& tile) {
     simulation.areas.forget();
   }
   simulation.next_report.changed_tiles.push_back(cell);
+  if (simulation.observer != nullptr)
+    simulation.observer->tile_replaced(cell, before.name, after.name);
   for (const EntityId id : in_box(cell.middle(), {0.5_fx, 0.5_fx}))
     simulation.keep_awake_unless_self(id.slot());
 }

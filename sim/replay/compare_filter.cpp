@@ -42,42 +42,6 @@ const Value* field_of(const SavedEntity& entity, std::string_view name) {
   return found != entity.fields.end() ? &found->value : nullptr;
 }
 
-/// The chosen fields of a world's entities, by names that hold in another run.
-std::map<std::string, SavedEntity> project(const SavedWorld& world, const CompareFilter& filter,
-                                           std::set<std::string>& seen) {
-  std::map<EntityId, std::string> roles;
-  std::map<EntityId, Name> kinds;
-  for (const SavedEntity& entity : world.entities) {
-    kinds[entity.id] = entity.kind;
-    if (entity.kind != seat_kind_name) continue;
-    const Value* number = field_of(entity, "player.number");
-    const std::int64_t player = number != nullptr ? number->integer() : 0;
-    roles[entity.id] = role_text(true, player);
-    if (const Value* partner = field_of(entity, "player.partner"))
-      roles[partner->entity()] = role_text(false, player);
-  }
-  const auto describe = [&](EntityId id) {
-    if (!kinds.contains(id)) return std::string("gone");
-    return roles.contains(id) ? roles[id] : kinds[id].str();
-  };
-
-  std::map<std::string, SavedEntity> projected;
-  for (const SavedEntity& entity : world.entities) {
-    SavedEntity chosen{entity.id, entity.kind};
-    for (const SavedField& field : entity.fields) {
-      const std::string full_name = qualified(entity.kind, field.name);
-      if (seen.insert(full_name).second) seen.insert(field.name);
-      if (is_listed(filter.fields, field.name) || is_listed(filter.fields, full_name))
-        chosen.fields.push_back({field.name, without_ids(field.value, describe)});
-    }
-    if (chosen.fields.empty()) continue;
-    projected[roles.contains(entity.id) ? roles[entity.id]
-                                        : join_text(entity.kind.view(), " ", entity.id.value)] =
-        std::move(chosen);
-  }
-  return projected;
-}
-
 std::map<std::string, Value> event_fields(const Event& event, const World& world) {
   const auto describe = [&](EntityId id) {
     if (!world.exists(id)) return std::string("gone");
@@ -111,38 +75,94 @@ void require_seen(const std::vector<std::string>& names, const std::set<std::str
 
 }  // namespace
 
+void FilteredComparison::Roles::update(const SavedWorld& world) {
+  std::map<EntityId, Entry> now;
+  for (const SavedEntity& entity : world.entities) {
+    const auto known = roles_.find(entity.id);
+    const std::uint64_t number =
+        known != roles_.end() ? known->second.number_in_kind : ++counts_[entity.kind];
+    now[entity.id] = {entity.kind, number, join_text(entity.kind.view(), " #", number)};
+  }
+  for (const SavedEntity& seat : world.entities) {
+    if (seat.kind != seat_kind_name) continue;
+    const Value* number = field_of(seat, "player.number");
+    const Value* partner = field_of(seat, "player.partner");
+    for (const EntityId id : {seat.id, partner != nullptr ? partner->entity() : EntityId{}}) {
+      if (!now.contains(id)) continue;
+      now[id].role = role_text(id == seat.id, number != nullptr ? number->integer() : 0);
+      now[id].is_of_player = true;
+    }
+  }
+  roles_ = std::move(now);
+}
+
+std::string FilteredComparison::Roles::reference_to(EntityId id) const {
+  const auto found = roles_.find(id);
+  if (found == roles_.end()) return "gone";
+  return found->second.is_of_player ? found->second.role : found->second.kind.str();
+}
+
+std::map<std::string, EntityId> FilteredComparison::Roles::ids() const {
+  std::map<std::string, EntityId> ids;
+  for (const auto& [id, entry] : roles_) ids[entry.role] = id;
+  return ids;
+}
+
+/// The chosen fields of a world's entities, by their roles.
+std::map<std::string, SavedEntity> FilteredComparison::project(const SavedWorld& world,
+                                                               Roles& roles) {
+  roles.update(world);
+  const auto describe = [&](EntityId id) { return roles.reference_to(id); };
+  std::map<std::string, SavedEntity> projected;
+  for (const SavedEntity& entity : world.entities) {
+    SavedEntity chosen{entity.id, entity.kind};
+    for (const SavedField& field : entity.fields) {
+      const std::string full_name = qualified(entity.kind, field.name);
+      if (seen_fields_.insert(full_name).second) seen_fields_.insert(field.name);
+      if (is_listed(filter_.fields, field.name) || is_listed(filter_.fields, full_name))
+        chosen.fields.push_back({field.name, without_ids(field.value, describe)});
+    }
+    if (!chosen.fields.empty()) projected[roles.of(entity.id)] = std::move(chosen);
+  }
+  return projected;
+}
+
 std::vector<Difference> FilteredComparison::fields(const SavedWorld& expected,
                                                    const SavedWorld& actual) {
-  const auto left = project(expected, filter_, seen_fields_);
-  auto right = project(actual, filter_, seen_fields_);
+  const auto left = project(expected, expected_roles_);
+  auto right = project(actual, actual_roles_);
   std::vector<Difference> found;
-  const auto is_in = [](const SavedWorld& world, const SavedEntity& entity) {
-    return std::any_of(world.entities.begin(), world.entities.end(), [&](const SavedEntity& other) {
-      return other.id == entity.id && other.kind == entity.kind;
-    });
-  };
   // A save leaves out a field that has its usual value, so a side may lack an entity that exists.
-  const auto add = [&](const SavedEntity* was, const SavedEntity* is) {
+  const auto add = [&](const std::string& role, const SavedEntity* was, const SavedEntity* is) {
     if (found.size() >= max_filtered_differences) return;
-    const SavedEntity& known = is != nullptr ? *is : *was;
-    const auto side = [&](const SavedEntity* entity, const SavedWorld& world) {
+    const EntityId expected_id = expected_roles_.ids()[role];
+    const EntityId actual_id = actual_roles_.ids()[role];
+    const EntityId id = actual_id ? actual_id : expected_id;
+    expected_ids_[id] = expected_id;
+    const auto side = [&](const SavedEntity* entity, EntityId own_id) {
       SavedWorld alone;
       if (entity != nullptr) {
-        alone.entities.push_back({known.id, entity->kind, entity->fields});
-      } else if (is_in(world, known)) {
-        alone.entities.push_back({known.id, known.kind});
+        alone.entities.push_back({id, entity->kind, entity->fields});
+      } else if (own_id) {
+        alone.entities.push_back({id, (is != nullptr ? is : was)->kind});
       }
       return alone;
     };
-    const std::vector<Difference> more = compare(side(was, expected), side(is, actual));
+    const std::vector<Difference> more = compare(side(was, expected_id), side(is, actual_id));
     found.insert(found.end(), more.begin(), more.end());
   };
   for (const auto& [role, was] : left) {
     const auto twin = right.extract(role);
-    if (!twin || twin.mapped().fields != was.fields) add(&was, twin ? &twin.mapped() : nullptr);
+    if (!twin || twin.mapped().fields != was.fields)
+      add(role, &was, twin ? &twin.mapped() : nullptr);
   }
-  for (const auto& entry : right) add(nullptr, &entry.second);
+  for (const auto& [role, is] : right) add(role, nullptr, &is);
   return found;
+}
+
+EntityId FilteredComparison::expected_id(EntityId id) const {
+  const auto found = expected_ids_.find(id);
+  return found != expected_ids_.end() && found->second ? found->second : id;
 }
 
 std::vector<Difference> FilteredComparison::events(std::span<const Event> expected,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -20,8 +21,8 @@ struct CompareFilter {
 };
 
 /// Compares two runs on a filter. One more bullet changes every id after it, so a seat, and the
-/// entity that it controls, are known by the player's number, and any other entity that a value
-/// refers to by its kind.
+/// entity that it controls, are known by the player's number, and any other entity by its kind and
+/// by how many of that kind came before it. An entity that a value refers to counts by its kind.
 class FilteredComparison {
  public:
   explicit FilteredComparison(CompareFilter filter) : filter_(std::move(filter)) {}
@@ -35,7 +36,37 @@ class FilteredComparison {
   /// no state of that world's kinds either, since a misspelt name would pass for ever.
   void require_all_found(const World& world);
 
+  /// The id in the expected run of an entity that `fields` has last named.
+  EntityId expected_id(EntityId id) const;
+
  private:
+  /// Tells the entities of one run by names that hold in the other.
+  class Roles {
+   public:
+    /// Numbers the entities that are new since the last call.
+    void update(const SavedWorld& world);
+    const std::string& of(EntityId id) const { return roles_.at(id).role; }
+    /// How a value that refers to it is compared.
+    std::string reference_to(EntityId id) const;
+    std::map<std::string, EntityId> ids() const;
+
+   private:
+    struct Entry {
+      Name kind;
+      std::uint64_t number_in_kind = 0;
+      std::string role;
+      bool is_of_player = false;
+    };
+
+    std::map<EntityId, Entry> roles_;
+    std::map<Name, std::uint64_t> counts_;
+  };
+
+  std::map<std::string, SavedEntity> project(const SavedWorld& world, Roles& roles);
+
+  Roles expected_roles_;
+  Roles actual_roles_;
+  std::map<EntityId, EntityId> expected_ids_;
   CompareFilter filter_;
   std::set<std::string> seen_fields_;
   std::set<std::string> seen_events_;

@@ -157,7 +157,8 @@ Header read_header(const Bytes& content) {
                                         : no_memory_limit},
           .functions = in.list<std::string>(stored.functions()),
           .tick_rate = static_cast<int>(stored.tick_rate()),
-          .keyframe_ticks = stored.keyframe_ticks()};
+          .keyframe_ticks = stored.keyframe_ticks(),
+          .scenario = in.read(stored.scenario())};
 }
 
 Map read_map(const Bytes& content) {

@@ -159,10 +159,12 @@ Content to_content(const Header& header) {
   const auto map = out.text(setup.map);
   const auto button_names = out.list<flatbuffers::String>(setup.buttons);
   const auto functions = out.list<flatbuffers::String>(header.functions);
+  const auto scenario = out.text(header.scenario);
   return out.finish(stored::CreateHeader(
       out.builder, setup.rules, game, scripts, setup.seed, settings, map_names, map,
       setup.max_players, button_names, functions, static_cast<std::uint32_t>(header.tick_rate),
-      header.keyframe_ticks, setup.memory_bytes != no_memory_limit ? setup.memory_bytes : 0));
+      header.keyframe_ticks, setup.memory_bytes != no_memory_limit ? setup.memory_bytes : 0,
+      scenario));
 }
 
 Content to_content(const Map& map) {

@@ -2,9 +2,10 @@
 
 #include "base/text/message.hpp"
 #include "sim/replay/changes.hpp"
-#include "sim/replay/record_text.hpp"
-#include "sim/replay/traced_playback.hpp"
+#include "sim/replay/recent_playback.hpp"
+#include "sim/replay/trace.hpp"
 #include "sim/replay/verify.hpp"
+#include "sim/replay/wording.hpp"
 
 namespace sametick::replay {
 namespace {
@@ -27,6 +28,7 @@ void explain_by_keyframes(Cursor first, Cursor second, Divergence& divergence) {
     divergence.remarks.push_back(join_text(cause, ", and no keyframe of both follows."));
     return;
   }
+  divergence.wording.learn_players(first.keyframe().to_saved_world());
   divergence.fields_tick = first.tick();
   divergence.differences = compare(first.keyframe(), second.keyframe());
   divergence.remarks.push_back(join_text(
@@ -34,17 +36,29 @@ void explain_by_keyframes(Cursor first, Cursor second, Divergence& divergence) {
 }
 
 Divergence explain_parting(const Cursor& first, const Cursor& second, const MatchHost& host) {
-  Divergence divergence{.tick = first.tick(), .fields_tick = first.tick()};
+  Divergence divergence{.tick = first.tick(),
+                        .fields_tick = first.tick(),
+                        .wording = Wording(first.recording().header())};
   const std::vector<std::string> changed =
       changes(first.recording().header().setup, second.recording().header().setup);
   if (!changed.empty())
     divergence.remarks.push_back("The recordings differ in " + comma_list(changed) + ".");
-  const auto expected = traced_playback_at(first.recording(), host, first.tick());
-  const auto actual = traced_playback_at(second.recording(), host, first.tick());
+  const auto expected = recent_playback_at(first.recording(), host, first.tick());
+  const auto actual = recent_playback_at(second.recording(), host, first.tick());
   if (expected && actual) {
     divergence.differences =
         compare(expected->playback.world().image(), actual->playback.world().image());
-    divergence.nearby = actual->recent.happenings(&expected->recent);
+    divergence.wording.learn(expected->playback.world(), divergence.differences);
+    divergence.wording.learn(actual->playback.world(), divergence.differences);
+    divergence.nearby = actual->recent.happenings(divergence.wording, &expected->recent);
+    const auto change_in = [&](const Cursor& side) {
+      return divergence.differences.empty()
+                 ? ""
+                 : last_change(side.recording(), {.host = host}, divergence.differences.front(),
+                               side.tick(), side.tick());
+    };
+    divergence.expected_change = change_in(first);
+    divergence.actual_change = change_in(second);
   } else {
     explain_by_keyframes(first, second, divergence);
   }

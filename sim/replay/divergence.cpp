@@ -6,7 +6,6 @@
 #include <ranges>
 
 #include "base/text/message.hpp"
-#include "sim/replay/record_text.hpp"
 
 namespace sametick::replay {
 namespace {
@@ -29,8 +28,9 @@ std::string to_string(const Divergence& divergence) {
     text += join_text("tick ", divergence.tick.count, ": the first difference\n");
   const std::size_t count = divergence.differences.size();
   for (std::size_t i = 0; i < std::min(count, shown_differences); ++i) {
-    text += join_text("tick ", divergence.fields_tick.count, ": ",
-                      to_string(divergence.differences[i]), "\n");
+    text += join_text(
+        "tick ", divergence.fields_tick.count, ": ",
+        divergence.wording.difference(divergence.differences[i], divergence.fields_tick), "\n");
   }
   if (count > shown_differences) text += "and more\n";
   for (const std::string& remark : divergence.remarks) text += remark + "\n";
@@ -42,6 +42,13 @@ std::string to_string(const Divergence& divergence) {
                       sorts.at(static_cast<std::size_t>(happening.sort)), happening.text,
                       sides.at(static_cast<std::size_t>(happening.side)), "\n");
   }
+  if (!divergence.expected_change.empty())
+    text += join_text("As recorded:\n  ", divergence.expected_change, "\n");
+  if (!divergence.actual_change.empty()) {
+    text += join_text("Now:\n  ", divergence.actual_change, "\n");
+  } else if (!divergence.expected_change.empty()) {
+    text += "Now, nothing changes it.\n";
+  }
   return text;
 }
 
@@ -52,7 +59,7 @@ void RecentTicks::add(std::span<const Command> commands, const Report& report) {
                     first_few<Fault>(report.faults)});
 }
 
-std::vector<Happening> RecentTicks::all() const {
+std::vector<Happening> RecentTicks::all(const Wording& wording) const {
   using Sort = Happening::Sort;
   std::vector<Happening> all;
   for (const Kept& kept : ticks_) {
@@ -60,21 +67,22 @@ std::vector<Happening> RecentTicks::all() const {
       all.push_back(
           {.tick = kept.tick,
            .sort = std::holds_alternative<SetInput>(command) ? Sort::input : Sort::command,
-           .text = command_text(command, buttons_)});
+           .text = wording.command(command)});
     }
     for (const Event& event : kept.events)
-      all.push_back({.tick = kept.tick, .sort = Sort::event, .text = event_text(event)});
+      all.push_back({.tick = kept.tick, .sort = Sort::event, .text = wording.event(event)});
     for (const Fault& fault : kept.faults)
-      all.push_back({.tick = kept.tick, .sort = Sort::fault, .text = fault_text(fault)});
+      all.push_back({.tick = kept.tick, .sort = Sort::fault, .text = wording.fault(fault)});
   }
   return all;
 }
 
-std::vector<Happening> RecentTicks::happenings(const RecentTicks* expected) const {
+std::vector<Happening> RecentTicks::happenings(const Wording& wording,
+                                               const RecentTicks* expected) const {
   using Side = Happening::Side;
-  std::vector<Happening> list = all();
+  std::vector<Happening> list = all(wording);
   if (expected != nullptr) {
-    std::vector<Happening> unmatched = expected->all();
+    std::vector<Happening> unmatched = expected->all(wording);
     for (Happening& happening : list) {
       const auto twin = std::find(unmatched.begin(), unmatched.end(), happening);
       if (twin == unmatched.end()) {

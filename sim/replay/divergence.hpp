@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <sametick/sim/world.hpp>
+#include "sim/replay/wording.hpp"
 
 namespace sametick::replay {
 
@@ -34,6 +34,11 @@ struct Divergence {
   /// Sentences on the likely cause, and on how the differences were found.
   std::vector<std::string> remarks;
   std::vector<Happening> nearby;
+  /// The last change to the first of the fields in each run, as `replay trace` tells it. Either is
+  /// empty if there was none, or that run could not be traced.
+  std::string expected_change;
+  std::string actual_change;
+  Wording wording;
 };
 
 /// Several lines, of which the first is like `tick 1412: imp 37: hp is 12, was 15`.
@@ -44,13 +49,11 @@ class RecentTicks {
  public:
   static constexpr std::int64_t kept_ticks = 5;
 
-  /// `buttons` names the bits of an input.
-  explicit RecentTicks(std::vector<std::string> buttons) : buttons_(std::move(buttons)) {}
-
   void add(std::span<const Command> commands, const Report& report);
   /// Oldest first, and only the last few of each sort. If this is the actual run and the expected
   /// one is given, what only one of them had is marked.
-  std::vector<Happening> happenings(const RecentTicks* expected = nullptr) const;
+  std::vector<Happening> happenings(const Wording& wording,
+                                    const RecentTicks* expected = nullptr) const;
 
  private:
   struct Kept {
@@ -60,9 +63,8 @@ class RecentTicks {
     std::vector<Fault> faults;
   };
 
-  std::vector<Happening> all() const;
+  std::vector<Happening> all(const Wording& wording) const;
 
-  std::vector<std::string> buttons_;
   std::deque<Kept> ticks_;
 };
 

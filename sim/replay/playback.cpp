@@ -5,8 +5,10 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/replay/carry_edits.hpp"
 #include "sim/replay/carry_over.hpp"
 #include "sim/replay/recorded_maps.hpp"
+#include "sim/script/sandbox/sandbox.hpp"
 
 namespace sametick::replay {
 namespace {
@@ -48,10 +50,12 @@ std::optional<OpenedGame> other_game(const Recording& recording, const PlaybackO
 }  // namespace
 
 struct Playback::MapSupply {
+  bool game_has(const std::string& name) const {
+    return game && game->maps && std::ranges::binary_search(game->setup.map_names, name);
+  }
+
   std::shared_ptr<const Map> find(const std::string& name) {
-    if (game && game->maps &&
-        std::binary_search(game->setup.map_names.begin(), game->setup.map_names.end(), name))
-      return game->maps(name);
+    if (game_has(name)) return game->maps(name);
     std::shared_ptr<const Map> map;
     try {
       map = recorded.find(name, tick);
@@ -81,13 +85,30 @@ Playback::Playback(const Recording& recording, const PlaybackOptions& options)
           MapSupply{RecordedMaps(recording), other_game(recording, options),
                     recording.outline().last_tick, cursor_.tick(), options.spare_maps})),
       match_(load_game(recording, options,
-                       [maps = maps_](const std::string& name) { return maps->find(name); })) {
+                       [maps = maps_](const std::string& name) { return maps->find(name); })),
+      seeks_often_(options.seeks_often) {
   if (options.game) {
     // From tick 0 the game makes its own start, so that a change to that is seen too.
-    if (tick() != Tick{}) load_within_limit([&] { carry_over(cursor_.keyframe(), match_); });
-    other_start_ = match_.save();
+    if (tick() != Tick{}) load_within_limit([&] { carry_into_other_game(options.host); });
+    other_saves_[tick()] = match_.save();
   }
   start_from(cursor_);
+}
+
+void Playback::carry_into_other_game(const MatchHost& host) {
+  carry_over(cursor_.keyframe(), match_);
+  std::optional<Match> recorded;
+  try {
+    recorded = load_game(recording(), {.host = {.functions = host.functions}}, nullptr);
+  } catch (const Error&) {
+    // Its C++ functions may be gone, and then nothing tells what was edited.
+    return;
+  }
+  carry_kind_edits(recorded->world(), match_.world());
+  const std::string name = round_state(world()).map;
+  if (!maps_->game_has(name)) return;
+  carry_map_edits(*recorded, maps_->recorded.find(name, tick()).get(), *maps_->game->maps(name),
+                  match_.world());
 }
 
 const Report& Playback::step() {
@@ -100,13 +121,50 @@ const Report& Playback::step() {
     recording().refuse_memory(tick());
   tick_unfinished_ = false;
   check_tick();
+  was_edited_ = false;
+  if (!cursor_.at_keyframe()) return report;
+  if (!recording().header().scenario.empty()) {
+    // A load would take the report with it.
+    last_report_ = report;
+    take_keyframe();
+    return last_report_;
+  }
+  constexpr std::size_t most_other_saves = 256;
+  if (seeks_often_ && !other_saves_.empty()) other_saves_[tick()] = match_.save();
+  if (other_saves_.size() > most_other_saves) other_saves_.erase(std::next(other_saves_.begin()));
   return report;
+}
+
+void Playback::take_keyframe() {
+  was_edited_ = true;
+  load_within_limit([&] {
+    if (other_saves_.empty()) return match_.load(cursor_.keyframe());
+    carry_over(cursor_.keyframe(), match_);
+  });
+}
+
+const Report& Playback::step_fatal_tick() {
+  maps_->tick = tick();
+  tick_unfinished_ = true;
+  was_edited_ = false;
+  bool& replays = match_.sandbox().services.replays;
+  const bool replayed = std::exchange(replays, false);
+  try {
+    const Report& report = match_.step(recording().outline().fatal_commands);
+    replays = replayed;
+    return report;
+  } catch (...) {
+    replays = replayed;
+    throw;
+  }
 }
 
 void Playback::seek(Tick tick, const Progress& progress) {
   const Outline& outline = recording().outline();
   const Tick target = std::clamp(tick, outline.first_tick, outline.last_tick);
-  Cursor nearest(recording(), other_start_ ? outline.first_tick : target);
+  Cursor nearest(recording(), other_saves_.empty()
+                                  ? target
+                                  : std::prev(other_saves_.upper_bound(target))->first);
   if (tick_unfinished_ || target < this->tick() || nearest.tick() > this->tick())
     start_from(std::move(nearest));
   while (this->tick() < target) {
@@ -130,7 +188,8 @@ void Playback::load_within_limit(const std::function<void()>& load) const try {
 void Playback::start_from(Cursor cursor) {
   cursor_ = std::move(cursor);
   tick_unfinished_ = true;
-  load_within_limit([&] { match_.load(other_start_ ? *other_start_ : cursor_.keyframe()); });
+  load_within_limit(
+      [&] { match_.load(other_saves_.empty() ? cursor_.keyframe() : other_saves_.at(tick())); });
   first_difference_.reset();
   tick_unfinished_ = false;
   check_tick();

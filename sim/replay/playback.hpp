@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +29,8 @@ struct PlaybackOptions {
   MapSource spare_maps;
   /// The recorded game starts at the last keyframe up to this tick, which saves loading two.
   Tick start;
+  /// Another game keeps saves of its own as it goes, so that seeking back is quick.
+  bool seeks_often = false;
 };
 
 /// Runs a recording. Any call may throw Damaged, or ScriptOverrun; after that, seek before
@@ -41,12 +44,20 @@ class Playback {
   const Recording& recording() const { return cursor_.recording(); }
   /// The same object for as long as the playback lives.
   const Match& match() const { return match_; }
+  /// For tools that run scripts beside the game's.
+  Match& match() { return match_; }
   const World& world() const { return match_.world(); }
   Tick tick() const { return cursor_.tick(); }
   bool at_end() const { return cursor_.at_end(); }
 
   /// Runs the next tick, which there must be.
   const Report& step();
+  /// Whether the last step was followed by a load of what a scenario did to the world.
+  bool was_edited() const { return was_edited_; }
+  /// Whether it stands at the end of a match that could not run its next tick.
+  bool has_fatal_tick() const { return at_end() && recording().outline().failure.has_value(); }
+  /// Runs that tick, within the limits of a live room. Seek before stepping again.
+  const Report& step_fatal_tick();
   /// Goes to any tick, or to the nearer end. The recorded game runs only the ticks since a
   /// keyframe; another game, for which keyframes do not hold, runs all from the start. To have the
   /// report of a tick, seek to the one before and step.
@@ -63,14 +74,19 @@ class Playback {
 
   bool is_memory_limit_lowered() const;
   void load_within_limit(const std::function<void()>& load) const;
+  void carry_into_other_game(const MatchHost& host);
+  void take_keyframe();
   void start_from(Cursor cursor);
   void check_tick();
 
   Cursor cursor_;
   std::shared_ptr<MapSupply> maps_;
   Match match_;
-  /// Set for another game: its world at the first tick.
-  std::optional<WorldImage> other_start_;
+  /// For another game, its world at the first tick, and perhaps at some later keyframes.
+  std::map<Tick, WorldImage> other_saves_;
+  bool seeks_often_;
+  bool was_edited_ = false;
+  Report last_report_;
   std::optional<Tick> first_difference_;
   bool tick_unfinished_ = false;
 };

@@ -21,14 +21,16 @@ Recorder::Recorder(const Match& match, RecordSink sink, RecorderOptions options)
     sink_(Header{.setup = match.setup(),
                  .functions = match.host_functions(),
                  .tick_rate = match.world().rules().tick_rate,
-                 .keyframe_ticks = options_.keyframe_ticks});
+                 .keyframe_ticks = options_.keyframe_ticks,
+                 .scenario = options_.scenario});
   }
   add_keyframe(match);
+  if (!options_.appends) add_present_map(match);
 }
 
 void Recorder::record(const Match& match, std::span<const Command> commands) {
   const World& world = match.world();
-  add_maps(match);
+  for (const std::shared_ptr<const Map>& map : match.maps_just_loaded()) add_map(map);
   if (waiting_commands_ + commands.size() > TickRun::max_commands) flush();
   waiting_.add(commands, world.checksum());
   waiting_commands_ += commands.size();
@@ -63,14 +65,25 @@ void Recorder::note_pace(const Pace& pace) {
   sink_(Note{.type = Note::Type::pace, .pace = pace});
 }
 
-void Recorder::add_maps(const Match& match) {
-  for (const std::shared_ptr<const Map>& map : match.maps_just_loaded()) {
-    std::shared_ptr<const Map>& stored = stored_maps_[map->name];
-    if (stored == map || (stored && *stored == *map)) continue;
-    stored = map;
-    flush();
-    sink_(map);
+void Recorder::add_map(const std::shared_ptr<const Map>& map) {
+  std::shared_ptr<const Map>& stored = stored_maps_[map->name];
+  if (stored == map || (stored && *stored == *map)) return;
+  stored = map;
+  flush();
+  sink_(map);
+}
+
+/// No tick needs it, but without it a test could not tell an edit to the map from play.
+void Recorder::add_present_map(const Match& match) {
+  const std::string name = round_state(match.world()).map;
+  if (!std::ranges::binary_search(match.setup().map_names, name)) return;
+  std::shared_ptr<const Map> map;
+  try {
+    map = match.map_source()(name);
+  } catch (const Error&) {
+    return;
   }
+  add_map(map);
 }
 
 void Recorder::add_keyframe(const Match& match) {

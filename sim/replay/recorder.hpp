@@ -28,6 +28,8 @@ struct RecorderOptions {
   bool appends = false;
   /// If given, keyframes are taken when is_save_due() says so for this room.
   std::optional<std::string> room;
+  /// See Header::scenario.
+  std::string scenario;
 };
 
 /// Follows a match and gives out the records of its file. Whatever the sink throws comes out.
@@ -38,6 +40,8 @@ class Recorder {
 
   /// To be called after each step of the match, with the commands of that step.
   void record(const Match& match, std::span<const Command> commands);
+  /// For a scenario: records a world that has changed since the last tick.
+  void record_edit(const Match& match) { add_keyframe(match); }
   /// Gives out the ticks that are waiting.
   void flush();
   void note_pace(const Pace& pace);
@@ -47,7 +51,8 @@ class Recorder {
   void finish_after_failure(const std::string& reason, std::span<const Command> commands);
 
  private:
-  void add_maps(const Match& match);
+  void add_map(const std::shared_ptr<const Map>& map);
+  void add_present_map(const Match& match);
   void add_keyframe(const Match& match);
 
   RecordSink sink_;

@@ -26,6 +26,8 @@ struct Header {
   int tick_rate = 30;
   /// The interval that RecorderOptions gave.
   std::uint32_t keyframe_ticks = 0;
+  /// If a scenario played the match, its name. Keyframes then hold what it did between ticks.
+  std::string scenario;
 
   friend bool operator==(const Header&, const Header&) = default;
 };

@@ -10,7 +10,12 @@ void rerecord(Playback& playback, Tick last, RecordSink sink, const RecorderOpti
     recorder.record(playback.match(), playback.recorded().commands());
     if (progress) progress(playback.tick());
   }
-  recorder.finish(playback.match());
+  const Outline& outline = playback.recording().outline();
+  if (last > playback.tick() && playback.has_fatal_tick()) {
+    recorder.finish_after_failure(*outline.failure, outline.fatal_commands);
+  } else {
+    recorder.finish(playback.match());
+  }
 }
 
 }  // namespace sametick::replay

@@ -3,11 +3,28 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/replay/changes.hpp"
-#include "sim/replay/record_text.hpp"
-#include "sim/replay/traced_playback.hpp"
+#include "sim/replay/recent_playback.hpp"
+#include "sim/replay/trace.hpp"
+#include "sim/replay/wording.hpp"
 
 namespace sametick::replay {
 namespace {
+
+/// Seeking and recovery trust the keyframes, so they are held to the commands too.
+std::vector<Difference> keyframe_differences(const Playback& playback) try {
+  const Cursor& recorded = playback.recorded();
+  if (!recorded.at_keyframe()) return {};
+  return compare(recorded.keyframe(), playback.world().image());
+} catch (const Error& error) {
+  fail(playback.recording().source().name, ": the keyframe of tick ", playback.tick().count,
+       " is damaged: ", error.what());
+}
+
+/// A comparison passes over looks and variables, and recovery loads all of the last keyframe.
+void require_last_keyframe_loads(const Recording& recording, const MatchHost& host) {
+  const Playback last(
+      recording, {.host = {.functions = host.functions}, .start = recording.outline().last_tick});
+}
 
 class Verification {
  public:
@@ -18,12 +35,14 @@ class Verification {
     std::optional<Divergence> divergence;
     try {
       divergence = options_.filter.empty() ? compare_all() : compare_filtered();
+      if (!divergence) divergence = try_fatal_tick();
     } catch (const ScriptOverrun& overrun) {
       divergence = here();
       divergence->remarks.push_back("The playback was stopped: " + printable(overrun.what()));
     }
     const Outline& outline = recording_.outline();
     if (!divergence) return {outline.ticks()};
+    add_changes(*divergence);
     if (outline.unreliable)
       divergence->remarks.push_back("The recording is unreliable: " + *outline.unreliable);
     return {std::max<std::int64_t>(0, divergence->tick - outline.first_tick - 1),
@@ -40,28 +59,71 @@ class Verification {
   }
 
   Divergence here(std::vector<Difference> differences = {},
-                  const TracedPlayback* expected = nullptr) {
-    return {.tick = playback().tick(),
-            .fields_tick = playback().tick(),
-            .differences = std::move(differences),
-            .nearby = actual_.recent.happenings(expected != nullptr ? &expected->recent : nullptr)};
+                  const RecentPlayback* expected = nullptr) {
+    Divergence divergence{.tick = playback().world().tick(),
+                          .fields_tick = playback().world().tick(),
+                          .differences = std::move(differences),
+                          .wording = Wording(recording_.header())};
+    if (expected != nullptr)
+      divergence.wording.learn(expected->playback.world(), divergence.differences);
+    divergence.wording.learn(playback().world(), divergence.differences);
+    divergence.nearby = actual_.recent.happenings(
+        divergence.wording, expected != nullptr ? &expected->recent : nullptr);
+    recorded_game_holds_ = expected != nullptr;
+    return divergence;
+  }
+
+  /// Runs the match once more, to trace the first field that differs.
+  void add_changes(Divergence& divergence) const {
+    if (divergence.differences.empty()) return;
+    const Difference& first = divergence.differences.front();
+    if (divergence.tick == recording_.outline().first_tick && options_.playback.game) {
+      divergence.remarks.emplace_back(
+          "The recording starts in the middle of a match, where an edit to a kind or to the map "
+          "shows at once.");
+      return;
+    }
+    divergence.actual_change =
+        last_change(recording_, options_.playback, first, divergence.tick, divergence.fields_tick);
+    if (!recorded_game_holds_) return;
+    // With a filter, the two runs may know an entity by different ids.
+    Difference recorded = first;
+    if (first_expected_id_) recorded.entity = *first_expected_id_;
+    divergence.expected_change = last_change(recording_, {.host = options_.playback.host}, recorded,
+                                             divergence.tick, divergence.fields_tick);
+  }
+
+  /// The tick that halted a room must run, or its recording would pass with the bug still there.
+  std::optional<Divergence> try_fatal_tick() {
+    if (!playback().has_fatal_tick()) return std::nullopt;
+    try {
+      playback().step_fatal_tick();
+      return std::nullopt;
+    } catch (const Damaged&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      actual_.recent.add(recording_.outline().fatal_commands, {.tick = playback().tick() + 1});
+      Divergence divergence = here();
+      divergence.remarks.push_back("The match still halts in this tick: " +
+                                   printable(error.what()));
+      return divergence;
+    }
   }
 
   std::optional<Divergence> compare_all() {
     for (;; step()) {
       if (playback().first_difference()) return explain();
-      // Seeking and recovery trust the keyframes, so they are held to the checksums too.
-      const Cursor& recorded = playback().recorded();
-      if (recorded.at_keyframe() && !options_.playback.game) {
-        std::vector<Difference> found = compare(recorded.keyframe(), playback().world().image());
-        if (!found.empty()) {
+      if (!options_.playback.game) {
+        if (std::vector<Difference> found = keyframe_differences(playback()); !found.empty()) {
           Divergence divergence = here(std::move(found));
           divergence.remarks.emplace_back("The keyframe does not fit the commands before it.");
           return divergence;
         }
       }
-      if (playback().at_end()) return std::nullopt;
+      if (playback().at_end()) break;
     }
+    if (!options_.playback.game) require_last_keyframe_loads(recording_, options_.playback.host);
+    return std::nullopt;
   }
 
   /// Says what has been edited, if anything has.
@@ -80,7 +142,7 @@ class Verification {
     const std::optional<std::string> edited = edits();
     if (edited) {
       if (const auto expected =
-              traced_playback_at(recording_, options_.playback.host, playback().tick())) {
+              recent_playback_at(recording_, options_.playback.host, playback().tick())) {
         Divergence divergence = here(
             compare(expected->playback.world().image(), playback().world().image()), &*expected);
         divergence.remarks.push_back(*edited);
@@ -110,6 +172,7 @@ class Verification {
     }
     divergence.fields_tick = next->tick();
     divergence.differences = compare(next->keyframe(), playback().world().image());
+    divergence.wording.learn(playback().world(), divergence.differences);
     if (divergence.differences.empty()) {
       divergence.remarks.push_back(
           join_text("No field differs at the next keyframe, at tick ", next->tick().count, "."));
@@ -123,7 +186,7 @@ class Verification {
 
   std::optional<Divergence> compare_filtered() {
     FilteredComparison comparison(options_.filter);
-    TracedPlayback expected(recording_, {.host = options_.playback.host});
+    RecentPlayback expected(recording_, {.host = options_.playback.host});
     std::vector<Difference> found;
     for (;;) {
       const Cursor& recorded = playback().recorded();
@@ -141,6 +204,7 @@ class Verification {
       }
       if (!found.empty()) {
         Divergence divergence = here(std::move(found), is_faithful ? &expected : nullptr);
+        first_expected_id_ = comparison.expected_id(divergence.differences.front().entity);
         if (const auto edited = edits()) divergence.remarks.push_back(*edited);
         if (!is_faithful) {
           divergence.remarks.emplace_back(
@@ -160,7 +224,10 @@ class Verification {
 
   const Recording& recording_;
   const VerifyOptions& options_;
-  TracedPlayback actual_;
+  RecentPlayback actual_;
+  /// Whether the recorded game ran as recorded up to the divergence.
+  bool recorded_game_holds_ = false;
+  std::optional<EntityId> first_expected_id_;
 };
 
 }  // namespace
@@ -173,10 +240,11 @@ bool holds_between(const Recording& recording, const MatchHost& host, Tick first
   const Cursor& recorded = playback.recorded();
   for (;; playback.step()) {
     if (playback.first_difference() || !go_on(playback.tick())) return false;
-    if (recorded.at_keyframe() && !compare(recorded.keyframe(), playback.world().image()).empty())
-      return false;
+    if (!keyframe_differences(playback).empty()) return false;
     if (playback.tick() >= end) break;
   }
+  if (is_last) require_last_keyframe_loads(recording, host);
+  if (is_last && playback.has_fatal_tick()) playback.step_fatal_tick();
   // The next stretch starts with the keyframe's variables, which no checksum covers.
   return is_last || *playback.match().save().variables == *recorded.keyframe().variables;
 }

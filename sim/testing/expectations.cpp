@@ -100,11 +100,8 @@ class Expectations::Run {
       copy_.load(match.save());
       try {
         sandbox_.renew_allowance();
-        lua_settop(sandbox_.lua(), 0);
-        sandbox_.push_kept(due->second.function);
-        sandbox_.call(0, LUA_MULTRET);
-        if (lua_gettop(sandbox_.lua()) > 0 && lua_toboolean(sandbox_.lua(), 1) == 0)
-          note(due->second, "it returned " + plain_text(sandbox_.lua(), 1));
+        if (const auto cause = why_check_fails(sandbox_, due->second.function))
+          note(due->second, *cause);
       } catch (const std::runtime_error& error) {
         note(due->second, error.what());
       }

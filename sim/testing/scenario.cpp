@@ -7,6 +7,7 @@
 #include "base/text/utf8.hpp"
 #include "sim/content/map/text_map.hpp"
 #include "sim/script/api/script_context.hpp"
+#include "sim/testing/scenario_recorder.hpp"
 #include "sim/testing/test_api.hpp"
 
 namespace sametick {
@@ -38,6 +39,8 @@ class ScenarioRun {
   std::vector<Command> waiting;
   EventLog events;
   std::vector<std::uint64_t> checksums;
+  bool has_invariants = false;
+  std::optional<ScenarioRecorder> recorder;
 };
 
 int declare_scenario(lua_State* lua) {
@@ -53,6 +56,13 @@ int declare_scenario(lua_State* lua) {
   run.scenarios.push_back({name, has_options ? CopiedValue::at(lua, 2) : CopiedValue(),
                            CopiedValue::at(lua, has_options ? 3 : 2).function(),
                            run.sandbox.where()});
+  return 0;
+}
+
+/// A scenario may set up any world, so invariants are for recordings and `explore`.
+int note_invariant(lua_State* lua) {
+  read_invariant_name(lua);
+  ScenarioRun::of(lua).has_invariants = true;
   return 0;
 }
 
@@ -136,8 +146,9 @@ int scenario_wait_for(lua_State* lua) {
 
 int scenario_events(lua_State* lua) { return ScenarioRun::of(lua).events.push(lua); }
 
-constexpr std::array<NativeEntry, 10> scenario_functions{{
+constexpr std::array<NativeEntry, 11> scenario_functions{{
     {"scenario", native<declare_scenario>},
+    {"invariant", native<note_invariant>},
     {"join", native<scenario_join>},
     {"leave", native<scenario_leave>},
     {"input", native<scenario_input>},
@@ -203,11 +214,16 @@ void ScenarioRun::step(std::optional<Command> command) {
     throw ScriptOverrun(
         join_text("a scenario cannot run more than ", ScenarioFile::max_ticks, " ticks"));
   if (command) waiting.push_back(std::move(*command));
+  if (recorder) {
+    match.forget_last_save();
+    recorder->before_step(waiting);
+  }
   const Report& report = match.step(std::exchange(waiting, {}));
+  if (recorder) recorder->after_step();
   sandbox.renew_allowance();
   checksums.push_back(report.checksum);
   events.add(report);
-  if (!report.faults.empty()) fail(describe(report.faults.front(), report.tick));
+  if (!report.faults.empty()) fail(describe(report.faults.front(), match.world()));
 }
 
 }  // namespace
@@ -221,28 +237,37 @@ ScenarioFile::ScenarioFile(OpenedGame game, MatchHost host, std::string path, st
   MatchHost quiet = host_;
   quiet.print = nullptr;
   try {
-    scenarios_ = ScenarioRun(game_.setup, quiet, path_, text_).scenarios;
+    ScenarioRun run(game_.setup, quiet, path_, text_);
+    scenarios_ = std::move(run.scenarios);
+    has_invariants_ = run.has_invariants;
   } catch (const ScriptOverrun& overrun) {
     fail(overrun.what());
   }
   for (const Scenario& scenario : scenarios_) names_.push_back(printable(scenario.name));
 }
 
-std::optional<std::string> ScenarioFile::run(std::size_t index) const try {
-  const Scenario& scenario = scenarios_.at(index);
-  MatchSetup setup = game_.setup;
-  MatchHost host = host_;
+std::pair<MatchSetup, MatchHost> ScenarioFile::prepare(const Scenario& scenario) const {
+  std::pair prepared(game_.setup, host_);
   try {
-    set_up(scenario, text_, setup, host);
+    set_up(scenario, text_, prepared.first, prepared.second);
   } catch (const CopiedValueError& error) {
-    fail(printable(setup.source.folder), "/", scenario.place, ": ", error.what());
+    fail(printable(game_.setup.source.folder), "/", scenario.place, ": ", error.what());
   }
+  return prepared;
+}
+
+std::optional<std::string> ScenarioFile::run(std::size_t index, ScriptObserver* observer) const
+    try {
+  const Scenario& scenario = scenarios_.at(index);
+  auto [setup, host] = prepare(scenario);
+  host.script_observer = observer;
   std::array<std::vector<std::uint64_t>, 2> checksums;
   for (std::vector<std::uint64_t>& each : checksums) {
     ScenarioRun run(setup, host, path_, text_);
     run.play(scenario.name);
     each = std::move(run.checksums);
     host.print = nullptr;
+    host.script_observer = nullptr;
   }
   if (checksums[0] == checksums[1]) return std::nullopt;
   const auto first = std::mismatch(checksums[0].begin(), checksums[0].end(), checksums[1].begin(),
@@ -251,6 +276,22 @@ std::optional<std::string> ScenarioFile::run(std::size_t index) const try {
   return two_runs_differ({first - checksums[0].begin() + 1});
 } catch (const std::runtime_error& error) {
   return error.what();
+}
+
+replay::Bytes ScenarioFile::record(std::size_t index) const {
+  const Scenario& scenario = scenarios_.at(index);
+  auto [setup, host] = prepare(scenario);
+  host.print = nullptr;
+  ScenarioRun run(setup, host, path_, text_);
+  run.recorder.emplace(run.match, scenario.name);
+  std::string failure;
+  try {
+    run.play(scenario.name);
+  } catch (const std::runtime_error& error) {
+    failure = error.what();
+  }
+  run.match.forget_last_save();
+  return run.recorder->finish(failure);
 }
 
 std::vector<std::string> scenario_api_names() {

@@ -50,6 +50,28 @@ void load_test_file(Sandbox& sandbox, const std::string& path, std::string text,
   sandbox.context = context;
 }
 
+std::optional<std::string> why_check_fails(Sandbox& sandbox, int function) try {
+  lua_State* lua = sandbox.lua();
+  lua_settop(lua, 0);
+  sandbox.push_kept(function);
+  sandbox.call(0, LUA_MULTRET);
+  std::optional<std::string> cause;
+  if (lua_gettop(lua) > 0 && lua_toboolean(lua, 1) == 0)
+    cause = "it returned " + plain_text(lua, 1);
+  lua_settop(lua, 0);
+  return cause;
+} catch (const Error& error) {
+  return error.what();
+}
+
+std::string read_invariant_name(lua_State* lua) {
+  if (Sandbox::of(lua).phase() == Sandbox::Phase::running)
+    fail("an invariant is declared at the top of a file, and not inside a function");
+  const std::string_view name = text_at(lua, 1, "the name");
+  if (!lua_isfunction(lua, 2)) refuse_value(lua, 2, "the check", "a function");
+  return std::string(name);
+}
+
 void EventLog::add(const Report& report) {
   for (const Event& event : report.events) {
     if (events_.size() < max_kept_events) {

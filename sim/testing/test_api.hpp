@@ -28,6 +28,13 @@ class EventLog {
 void load_test_file(Sandbox& sandbox, const std::string& path, std::string text,
                     std::span<const NativeEntry> functions, void* owner);
 
+/// Calls a kept function of a test, and says why it has failed, if it has: by an error, or by
+/// returning false or nil. Throws ScriptOverrun.
+std::optional<std::string> why_check_fails(Sandbox& sandbox, int function);
+
+/// Checks the arguments of `invariant(name, check)`, and gives the name.
+std::string read_invariant_name(lua_State* lua);
+
 /// `expect(value)` and `expect(actual, expected, tolerance)`.
 int expect_value(lua_State* lua);
 

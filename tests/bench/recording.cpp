@@ -86,7 +86,7 @@ replay::Recording record_arena(std::int64_t minutes) {
   }
   while (match.world().tick().count < minutes * 60 * match.world().rules().tick_rate) {
     const Report& report = match.step(commands);
-    if (!report.faults.empty()) fail(describe(report.faults.front(), report.tick));
+    if (!report.faults.empty()) fail(describe(report.faults.front(), match.world()));
     recorder.record(match, commands);
     commands.clear();
     for (Hands& hands : players) commands.emplace_back(hands.next(match.world(), fire_bit));

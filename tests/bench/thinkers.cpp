@@ -113,7 +113,7 @@ game.kind("thing", {
 
   void tick() override {
     const Report& report = match_.step();
-    if (!report.faults.empty()) fail(describe(report.faults.front(), report.tick));
+    if (!report.faults.empty()) fail(describe(report.faults.front(), match_.world()));
   }
   void check() override {}
 

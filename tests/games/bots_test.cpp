@@ -60,7 +60,7 @@ TEST_P(HundredSeeds, BotsFinishArenaRoundsWithEveryWeaponUsedAndNobodyStuck) {
     StuckWatch watch;
     while (!of_match(match, "winner").is_set()) {
       const Report& report = match.step();
-      ASSERT_TRUE(report.faults.empty()) << describe(report.faults[0], report.tick);
+      ASSERT_TRUE(report.faults.empty()) << describe(report.faults[0], match.world());
       for (const Event& event : report.events) {
         if (event.name == "frag") fragged_with[map].insert(event.fields.back().value.text());
       }
@@ -85,7 +85,7 @@ TEST_P(HundredSeeds, EveryDungeonLevelCanBeCompleted) {
     while (!of_match(match, "winner").is_set() || of_match(match, "depth") != Value(3)) {
       for (const EntityId hero : world.entities("hero")) world.set(hero, "hp", 1000);
       const Report& report = match.step();
-      ASSERT_TRUE(report.faults.empty()) << describe(report.faults[0], report.tick);
+      ASSERT_TRUE(report.faults.empty()) << describe(report.faults[0], match.world());
       ASSERT_LT(report.tick.count, 900 * second)
           << "seed " << seed << " at depth " << of_match(match, "depth").integer();
     }
@@ -103,7 +103,7 @@ TEST_P(HundredSeeds, NoBotThatWantsToMoveIsHeldUpForGood) {
     std::map<EntityId, StuckWatch> watches;
     while (world.tick().count < 60 * second) {
       const Report& report = match.step();
-      ASSERT_TRUE(report.faults.empty()) << describe(report.faults[0], report.tick);
+      ASSERT_TRUE(report.faults.empty()) << describe(report.faults[0], match.world());
       for (const EntityId seat : world.seats()) {
         const EntityId bot = world.controlled_by(seat);
         if (!bot || world.input(bot).held.move() == Vec{} ||

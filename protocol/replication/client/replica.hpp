@@ -52,6 +52,7 @@ class Replica {
   const shown::Game& game() const { return *game_; }
   const TileMap& map() const { return map_; }
   const shown::Timeline& timeline() const { return timeline_; }
+  const shown::Inspection& inspection() const { return inspection_; }
   const EntityTable& entities() const { return entities_; }
   /// The head of the newest snapshot.
   const SnapshotHead& head() const { return head_; }
@@ -81,6 +82,7 @@ class Replica {
   void apply(shown::ChatLine line) { chat.push(std::move(line)); }
   void apply(LargeState large) { entities_.apply(std::move(large)); }
   void apply(const shown::Timeline& timeline) { timeline_ = timeline; }
+  void apply(shown::Inspection inspection) { inspection_ = std::move(inspection); }
   void apply(Rooms all) { rooms_ = std::move(all.rooms); }
   std::size_t map_area() const;
   void fill_private_scores(bool with_values);
@@ -97,6 +99,7 @@ class Replica {
   bool loaded_ = false;
   TileMap map_;
   shown::Timeline timeline_;
+  shown::Inspection inspection_;
   EntityTable entities_;
   SnapshotHead head_;
   std::optional<net::Sequence> head_sequence_;

@@ -110,6 +110,7 @@ Extra& EntityStore::edit_extra(Slot slot) {
 Extra& EntityStore::edit_input(Slot slot) {
   if (!cold[slot].extra) return edit_extra(slot);
   new_input_.insert(slot);
+  list_write(slot);
   return *cold[slot].extra;
 }
 
@@ -234,12 +235,14 @@ void EntityStore::set_state(Slot slot, std::size_t index, Value&& value) {
   sum_ += hash_state(key, value) - hash_state(key, state);
   state = std::move(value);
   changed_.insert(slot);
+  list_write(slot);
 }
 
 void EntityStore::mark(Slot slot) {
   if (!heads[slot].stale) stale_.push_back(slot);
   heads[slot].stale = true;
   changed_.insert(slot);
+  list_write(slot);
 }
 
 void EntityStore::update_shortcuts(Slot slot) {

@@ -150,6 +150,10 @@ class EntityStore {
   std::vector<Head> heads;
   std::vector<Hot> hot;
   std::vector<Cold> cold;
+  /// While `lists_writes`, each entity that is marked or given input or a state is added, for
+  /// whoever traces the world to take.
+  std::vector<Slot> written;
+  bool lists_writes = false;
 
   EntityId id(Slot slot) const { return EntityId::from_parts(slot, heads[slot].generation); }
   bool exists(EntityId entity) const {
@@ -194,6 +198,10 @@ class EntityStore {
   void claim_memory(std::uint64_t bytes);
   World::Memory memory() const { return memory_; }
   void mark(Slot slot);
+  void list_write(Slot slot) {
+    if (lists_writes && (written.empty() || written.back() != slot)) [[unlikely]]
+      written.push_back(slot);
+  }
   /// Brings the shortcuts in the entity's head up to date, and marks it.
   void update_shortcuts(Slot slot);
 

@@ -195,6 +195,7 @@ int index_entity(lua_State* lua) {
 int assign_to_entity(lua_State* lua) {
   Sandbox& sandbox = Sandbox::of(lua);
   if (!write_integer(lua, sandbox.context)) return native<write_field>(lua);
+  if (sandbox.services.observer != nullptr) sandbox.services.observer->after_native(sandbox);
   sandbox.work_left -= ScriptLimits::work_per_call;
   return 0;
 }

@@ -136,7 +136,9 @@ void push_item(lua_State* lua, std::int64_t place) {
 }
 
 int read_item(lua_State* lua) {
-  push_item(lua, integer_at(lua, 2, "a place in a list"));
+  // A number that is not whole gives 0 here, which is no place either.
+  push_item(lua, lua_type(lua, 2) == LUA_TNUMBER ? lua_tointeger(lua, 2)
+                                                 : integer_at(lua, 2, "a place in a list"));
   return 1;
 }
 

@@ -15,6 +15,9 @@
 
 namespace sametick {
 
+class ScriptObserver;
+class WorldObserver;
+
 inline constexpr std::uint64_t no_memory_limit = std::uint64_t{1} << 60;
 
 /// All that decides a match, apart from its maps and commands. A recording's header holds it.
@@ -65,6 +68,9 @@ struct MatchHost {
   bool replays = false;
   /// Lowers the limit of the setup, for a match that comes from somebody else.
   std::uint64_t most_memory_bytes = no_memory_limit;
+  /// For tools. Each must outlive the match.
+  WorldObserver* world_observer = nullptr;
+  ScriptObserver* script_observer = nullptr;
 };
 
 /// A game that does not load. what() is its first problem, and says how many more there are.

@@ -45,6 +45,8 @@ class CompiledScript {
   /// The script, for lua_load.
   std::string dump() const { return bytecode::write(header_, main_); }
 
+  /// The script's own function is the first.
+  const std::vector<Function>& functions() const { return functions_; }
   /// The function of a closure or a frame, from lua_getinfo with "S".
   const Function& function(const lua_Debug& info) const {
     return functions_.at(static_cast<std::size_t>(info.lastlinedefined));

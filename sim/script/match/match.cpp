@@ -7,6 +7,8 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/core/values/hashing.hpp"
+#include "sim/core/values/short_id.hpp"
+#include "sim/core/world_observer.hpp"
 #include "sim/script/api/script_context.hpp"
 #include "sim/script/declare/load_game.hpp"
 #include "sim/script/match/migration.hpp"
@@ -20,14 +22,15 @@ struct Match::Parts {
   Parts(MatchSetup given_setup, MatchHost given_host)
       : setup(std::move(given_setup)),
         host(std::move(given_host)),
-        sandbox(setup.source, {host.print, host.cpu_time_ms, host.replays}, {setup.rules},
-                setup.seed),
+        sandbox(setup.source, {host.print, host.cpu_time_ms, host.replays, host.script_observer},
+                {setup.rules}, setup.seed),
         rounds(sandbox, game, setup, host.maps),
         world(load()),
         context{world, game},
         baseline(sandbox) {
     sandbox.context = &context;
     sandbox.meter(world);
+    WorldProbe::observe(world, host.world_observer);
     world.observe_lists([this](EntityId id, const Name& state, const Value& list) {
       detach_list(sandbox.lua(), id, state, list);
     });
@@ -105,6 +108,8 @@ WorldImage Match::save() const {
   return saved;
 }
 
+void Match::forget_last_save() { parts_->saved_variables = nullptr; }
+
 void Match::load(const WorldImage& saved) {
   parts_->world.load(saved);
   if (const std::vector<std::string> lost = take_over_variables(saved); !lost.empty())
@@ -179,10 +184,30 @@ std::string two_runs_differ(Tick tick) {
                    ": two runs of the same match differ: does a C++ function keep state?");
 }
 
-std::string describe(const Fault& fault, Tick tick) {
+std::string entity_title(EntityId id, const Name& kind, std::string_view player) {
+  if (kind == "match") return "the match";
+  if (kind == "seat") return "player " + (player.empty() ? short_id(id) : printable(player));
+  return join_text(printable(kind.view()), " ", short_id(id),
+                   player.empty() ? "" : join_text(" (", printable(player), ")"));
+}
+
+std::string_view player_name_of(const World& world, EntityId id) {
+  if (!world.exists(id)) return {};
+  const EntityId seat = &world.kind(id) == &world.rules().seat ? id : world.seat_of(id);
+  return seat ? world.player(seat).name : std::string_view();
+}
+
+std::string describe(const Fault& fault, const World& world) {
   const std::string subject =
-      fault.entity ? join_text(printable(fault.kind.view()), " ", fault.entity.value, ": ") : "";
-  return join_text("tick ", tick.count, ": ", subject, printable(fault.message));
+      fault.entity
+          ? entity_title(fault.entity, fault.kind, player_name_of(world, fault.entity)) + ": "
+          : "";
+  return join_text("tick ", world.tick().count, ": ", subject, printable(fault.message));
+}
+
+std::string_view place_of(const Fault& fault) {
+  const std::string_view message = fault.message;
+  return message.substr(0, message.find(": ", message.find(".lua:")));
 }
 
 }  // namespace sametick

@@ -37,6 +37,8 @@ class Match {
   /// The world and the scripts' variables. The world costs only what has changed since the last
   /// save.
   WorldImage save() const;
+  /// To be called when scripts have run outside a step, before the next save.
+  void forget_last_save();
   /// Throws Error unless these very scripts have saved it, and must then be loaded again.
   void load(const WorldImage& saved);
   /// Takes over the variables of a save by other scripts, and returns those that have no place
@@ -85,7 +87,16 @@ Join bot_join(PlayerNumber player);
 /// The message for a match whose second run, in a fresh interpreter, parted from its first.
 std::string two_runs_differ(Tick tick);
 
-/// As in `tick 1412: imp 37: games/arena/imp.lua:14: ...`.
-std::string describe(const Fault& fault, Tick tick);
+/// What reports call an entity: `the match`, `player Ann`, `imp 37` or `marine 52 (Ann)`. The name
+/// of its player may be empty.
+std::string entity_title(EntityId id, const Name& kind, std::string_view player);
+/// The name of the player that an entity is, or is controlled by. It is empty if there is none.
+std::string_view player_name_of(const World& world, EntityId id);
+
+/// A fault of the world's last tick, as in `tick 1412: imp 37: games/arena/imp.lua:14: ...`.
+std::string describe(const Fault& fault, const World& world);
+/// The file and line of a fault or, with none, all its message. Faults of one place are one
+/// problem, whatever the values that they name.
+std::string_view place_of(const Fault& fault);
 
 }  // namespace sametick

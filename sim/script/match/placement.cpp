@@ -1,6 +1,7 @@
 #include "sim/script/match/placement.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/text/ascii.hpp"
 #include "base/text/message.hpp"
@@ -232,11 +233,31 @@ void Placement::spawn(World& world, const Recipe& recipe, Vec position) {
   for (const Field& state : recipe.states) world.set(id, state.name, state.value);
 }
 
-void Placement::apply(World& world) const {
+std::vector<TileIndex> Placement::cells() const {
   std::vector<TileIndex> cells(map_.cells.size());
   std::transform(map_.cells.begin(), map_.cells.end(), cells.begin(),
                  [&](std::uint16_t symbol) { return tiles_[symbol]; });
-  world.set_map(map_.width, map_.height, std::move(cells));
+  return cells;
+}
+
+const Name& Placement::tile_at(std::size_t cell) const {
+  return rules_.tiles[tiles_[map_.cells[cell]]].name;
+}
+
+std::vector<std::pair<Placement::Recipe, Vec>> Placement::entities() const {
+  std::vector<std::pair<Recipe, Vec>> all;
+  auto symbol = map_.cells.begin();
+  for (int y = 0; y < map_.height; ++y) {
+    for (int x = 0; x < map_.width; ++x, ++symbol) {
+      if (!recipes_[*symbol].kind.empty()) all.emplace_back(recipes_[*symbol], Cell{x, y}.middle());
+    }
+  }
+  all.insert(all.end(), objects_.begin(), objects_.end());
+  return all;
+}
+
+void Placement::apply(World& world) const {
+  world.set_map(map_.width, map_.height, cells());
   world.clear();
   if (RulesSwitches{rules_.version}.maps_as_meant()) choose_main_area(world, map_.blank);
   auto symbol = map_.cells.begin();
@@ -246,6 +267,45 @@ void Placement::apply(World& world) const {
     }
   }
   for (const auto& [recipe, position] : objects_) spawn(world, recipe, position);
+}
+
+void Placement::apply_edits(const Placement* earlier, World& world) const {
+  if (world.map().width() != map_.width || world.map().height() != map_.height) {
+    world.set_map(map_.width, map_.height, cells());
+  } else {
+    const bool has_earlier_tiles = earlier != nullptr && earlier->map_.width == map_.width &&
+                                   earlier->map_.height == map_.height;
+    for (std::size_t index = 0; index < map_.cells.size(); ++index) {
+      const Cell cell{static_cast<int>(index) % map_.width, static_cast<int>(index) / map_.width};
+      if (!has_earlier_tiles || earlier->tile_at(index) != tile_at(index))
+        world.set_tile(cell, tile_at(index));
+    }
+  }
+  if (earlier == nullptr) return;
+
+  std::multimap<std::pair<Fixed, Fixed>, Recipe> removed;
+  for (auto& [recipe, at] : earlier->entities()) removed.emplace(std::pair(at.x, at.y), recipe);
+  std::vector<std::pair<Recipe, Vec>> added;
+  for (const auto& entity : entities()) {
+    const auto [first, last] = removed.equal_range({entity.second.x, entity.second.y});
+    const auto same =
+        std::find_if(first, last, [&](const auto& old) { return old.second == entity.first; });
+    if (same != last) {
+      removed.erase(same);
+    } else {
+      added.push_back(entity);
+    }
+  }
+  // What the map put down may have walked off since, so the nearest of its kind goes.
+  for (const auto& [at, recipe] : removed) {
+    if (find_kind(recipe.kind.view()) == nullptr) continue;
+    const Vec place{at.first, at.second};
+    const std::vector<EntityId> ids = world.entities(recipe.kind);
+    const auto nearest = std::ranges::min_element(
+        ids, {}, [&](EntityId id) { return length(world.position(id) - place); });
+    if (nearest != ids.end()) world.destroy(*nearest);
+  }
+  for (const auto& [recipe, position] : added) spawn(world, recipe, position);
 }
 
 }  // namespace sametick

@@ -18,6 +18,9 @@ class Placement {
   const MapFindings& findings() const { return findings_; }
   /// Clears the world, and lays the map out in it. There must be no problem among the findings.
   void apply(World& world) const;
+  /// Makes, in a world that was laid out from an earlier version of the map, the edits since. With
+  /// no such version, the world's tiles stand in for it, and its entities stay as they are.
+  void apply_edits(const Placement* earlier, World& world) const;
 
  private:
   /// An entity to spawn, or with no kind, none.
@@ -26,6 +29,8 @@ class Placement {
     Name team;
     Fixed facing;
     std::vector<Field> states;
+
+    friend bool operator==(const Recipe&, const Recipe&) = default;
   };
 
   const Kind* find_kind(std::string_view name) const;
@@ -40,6 +45,10 @@ class Placement {
                                           const std::string& place);
   void add_objects();
   void report_what_is_left_out();
+  std::vector<TileIndex> cells() const;
+  const Name& tile_at(std::size_t cell) const;
+  /// In the order in which they are spawned.
+  std::vector<std::pair<Recipe, Vec>> entities() const;
   static void spawn(World& world, const Recipe& recipe, Vec position);
 
   const Map& map_;

@@ -16,19 +16,7 @@
 namespace sametick {
 namespace {
 
-constexpr int instructions_per_hook = 256;
-constexpr unsigned hooks_per_clock_reading = 8;
-/// Calls are timed once a tick has run for this long.
-constexpr std::int64_t long_tick_ms = 500;
 constexpr std::int64_t work_per_error = 2000;
-constexpr std::int64_t work_per_caught_error = 100;
-constexpr std::string_view endless_loop = ": is there a loop that never ends?";
-constexpr std::string_view endless_recursion =
-    "stack overflow: is there a recursion that never ends?";
-
-std::string out_of_memory(std::size_t limit_bytes) {
-  return join_text("the scripts need more than the limit of ", limit_bytes >> 20, " MiB of memory");
-}
 
 bool starts_with_place(std::string_view message) {
   const std::size_t end = message.find(".lua:");
@@ -50,7 +38,9 @@ int add_place(lua_State* lua) {
   const std::string message = lua_type(lua, 1) == LUA_TSTRING
                                   ? std::string(text_of(lua, 1))
                                   : join_text("an error was raised with ", describe_value(lua, 1));
-  push_text(lua, starts_with_place(message) ? message : join_text(sandbox.where(), ": ", message));
+  const std::string placed =
+      starts_with_place(message) ? message : join_text(sandbox.where(), ": ", message);
+  push_text(lua, with_traceback(lua, first_characters(placed, ScriptLimits::printed_characters)));
   return 1;
 }
 
@@ -190,11 +180,12 @@ int Sandbox::run_native(Native function, bool unwinds) noexcept {
     if (heap_bytes > heap_limit_bytes) {
       charge(heap_bytes / bytes_per_work);
       lua_gc(lua(), LUA_GCCOLLECT);
-      if (heap_bytes > heap_limit_bytes) overrun(out_of_memory(heap_limit_bytes));
+      if (heap_bytes > heap_limit_bytes) overrun(out_of_memory());
     }
     take_world_work();
     const int pushed = function(lua());
     charge(ScriptLimits::work_per_call + take_world_work());
+    if (work_samples_.is_due(work_left)) sample_work();
     results = pushed;
   } catch (const Error& error) {
     refuses_memory = false;
@@ -206,6 +197,7 @@ int Sandbox::run_native(Native function, bool unwinds) noexcept {
     fatal_ = std::current_exception();
     lua_pushnil(lua());
   }
+  if (services.observer != nullptr) services.observer->after_native(*this);
   refuses_memory = true;
   return results;
 }
@@ -215,7 +207,7 @@ bool Sandbox::is_fatal(int status) {
   if (status == LUA_ERRMEM) {
     set_fatal(where(), string_was_refused ? join_text("a string is longer than the limit of ",
                                                       max_string_bytes >> 20, " MiB")
-                                          : out_of_memory(heap_limit_bytes));
+                                          : out_of_memory());
   } else if (status == LUA_ERRERR || stack_has_overflowed) {
     // How deep Lua lets calls go differs between its builds, so a script may not see where it ends.
     const std::string_view message = lua_type(lua(), -1) == LUA_TSTRING ? text_of(lua(), -1) : "";
@@ -260,9 +252,11 @@ void Sandbox::call_frame(int base, int arguments, int results) {
   const Scope scope(*this);
   work_left -= ScriptLimits::work_per_call;
   if (calls_++ == 0 && call_started_ms_) call_started_ms_ = services.cpu_time_ms();
+  if (services.observer != nullptr) services.observer->begin_script();
   refuses_memory = true;
   const int status = lua_pcall(lua(), arguments, results, base);
   refuses_memory = false;
+  if (services.observer != nullptr) services.observer->end_script(*this, base + 1);
   if (--calls_ == 0 && call_started_ms_) spent_ms_ += services.cpu_time_ms() - *call_started_ms_;
   if (status != LUA_OK || fatal_) fail_call(base, status);
   if (results != 0) lua_rotate(lua(), base, -2);
@@ -271,100 +265,15 @@ void Sandbox::call_frame(int base, int arguments, int results) {
 
 void Sandbox::fail_call(int base, int status) {
   // Running out of memory calls no handler, so the nearest place that is known is the function's.
-  lua_Debug function{};
-  lua_pushvalue(lua(), base + 1);
-  if (lua_isfunction(lua(), -1) && lua_getinfo(lua(), ">S", &function) != 0 &&
-      function.linedefined >= 0)
-    last_place_ = join_text(function.source + 1, ":", std::max(function.linedefined, 1));
+  if (const std::optional<ScriptFrame> start = frame_of_function(lua(), base + 1))
+    last_place_ = join_text(start->script, ":", start->line);
   const bool fatal = is_fatal(status);
-  const std::string message =
-      fatal ? ""
-            : printable(first_characters(text_of(lua(), -1), ScriptLimits::printed_characters));
+  const std::string message = fatal ? "" : printable(text_of(lua(), -1));
   lua_settop(lua(), base - 1);
   if (fatal) std::rethrow_exception(fatal_);
   charge(work_per_error);
   watch_clock();
   throw Error(in_folder(message));
-}
-
-// ---- Limits
-
-std::uint64_t Sandbox::take_world_work() {
-  if (metered_ == nullptr) return 0;
-  const std::uint64_t before = std::exchange(world_work_, metered_->work());
-  return world_work_ - before;
-}
-
-void Sandbox::renew_allowance() {
-  take_world_work();
-  const int factor = services.replays ? ScriptLimits::replay_factor : 1;
-  allowance_ = ScriptLimits::work;
-  if (metered_ != nullptr) {
-    allowance_ += ScriptLimits::work_per_player * std::ssize(metered_->seats()) +
-                  ScriptLimits::work_per_entity * static_cast<std::int64_t>(metered_->count());
-  }
-  work_left = allowance_ *= factor;
-  heap_limit_bytes = ScriptLimits::heap_bytes * static_cast<std::size_t>(factor);
-  lines_left_ = ScriptLimits::printed_lines;
-  first_reading_ms_ = call_started_ms_ = std::nullopt;
-  spent_ms_ = 0;
-
-  // What a tick is charged must not depend on the ticks before it.
-  hook_count_ = 0;
-  lua_sethook(
-      lua(),
-      [](lua_State* state, lua_Debug* /*event*/) {
-        if (of(state).run_native(count_instructions, false) < 0) lua_error(state);
-      },
-      LUA_MASKCOUNT, instructions_per_hook);
-  if (std::exchange(has_listed_keys, false)) {
-    push_weak_table("k");
-    replace(Registry::listed_keys);
-    work_left = allowance_;
-  }
-}
-
-int Sandbox::count_instructions(lua_State* lua) {
-  Sandbox& sandbox = of(lua);
-  sandbox.charge(instructions_per_hook);
-  // Finding the depth takes a walk down the stack, so it is done only when the count wraps.
-  lua_Debug frame{};
-  if (++sandbox.hook_count_ == 0 && lua_getstack(lua, ScriptLimits::call_depth, &frame) != 0)
-    sandbox.overrun(endless_recursion);
-  if (sandbox.hook_count_ % hooks_per_clock_reading == 0) sandbox.watch_clock();
-  return 0;
-}
-
-void Sandbox::charge_for_error() {
-  charge(work_per_caught_error);
-  watch_clock();
-}
-
-void Sandbox::watch_clock() {
-  if (!services.cpu_time_ms || services.replays) return;
-  const std::int64_t now_ms = services.cpu_time_ms();
-  if (!first_reading_ms_) first_reading_ms_ = now_ms;
-  if (!call_started_ms_ && now_ms - *first_reading_ms_ > long_tick_ms) call_started_ms_ = now_ms;
-  const std::int64_t limit_ms = allowance_ / ScriptLimits::work_per_ms;
-  if (call_started_ms_ && spent_ms_ + now_ms - *call_started_ms_ > limit_ms) {
-    overrun(join_text("the scripts ran for more than the limit of ", limit_ms / 1000,
-                      " seconds in one tick", endless_loop));
-  }
-}
-
-void Sandbox::set_fatal(std::string_view place, std::string_view cause) {
-  fatal_ =
-      std::make_exception_ptr(ScriptOverrun(in_folder(join_text(printable(place), ": ", cause))));
-}
-
-void Sandbox::overrun(std::string_view cause) {
-  if (!fatal_) set_fatal(where(), cause);
-  std::rethrow_exception(fatal_);
-}
-
-void Sandbox::overrun_work() {
-  overrun(join_text("the scripts did more than the limit of ", allowance_,
-                    " units of work in one tick", endless_loop));
 }
 
 // ---- Messages
@@ -378,12 +287,8 @@ void Sandbox::print(std::string_view text) {
 }
 
 std::string Sandbox::where() const {
-  lua_Debug frame{};
-  for (int level = 0; lua_getstack(lua(), level, &frame) != 0; ++level) {
-    lua_getinfo(lua(), "Sl", &frame);
-    if (frame.currentline > 0) return join_text(frame.source + 1, ":", frame.currentline);
-  }
-  return last_place_;
+  const std::optional<ScriptFrame> frame = running_frame(lua());
+  return frame ? join_text(frame->script, ":", frame->line) : last_place_;
 }
 
 std::string Sandbox::in_folder(std::string_view message) const {

@@ -16,6 +16,8 @@
 #include "sim/script/interpreter/compiled_script.hpp"
 #include "sim/script/interpreter/interpreter.hpp"
 #include "sim/script/interpreter/lua_internals.hpp"
+#include "sim/script/sandbox/script_observer.hpp"
+#include "sim/script/sandbox/work_samples.hpp"
 
 namespace sametick {
 
@@ -99,6 +101,7 @@ class Sandbox : public Interpreter {
     std::function<std::int64_t()> cpu_time_ms;
     /// Whether what it runs has run to its end before. See ScriptLimits::replay_factor.
     bool replays = false;
+    ScriptObserver* observer = nullptr;
   };
 
   enum class Phase : std::uint8_t { loading_game, loading_test, running };
@@ -162,7 +165,7 @@ class Sandbox : public Interpreter {
   /// Forgets any overrun, and all that it knows of the scripts' objects, before those are loaded.
   void reset();
 
-  // ---- Limits
+  // ---- Limits (sandbox_limits.cpp)
 
   /// Grants a new allowance of work, time and printing.
   void renew_allowance();
@@ -171,6 +174,8 @@ class Sandbox : public Interpreter {
     work_left -= static_cast<std::int64_t>(work < max_charge ? work : max_charge);
     if (work_left < 0) overrun_work();
   }
+  /// What has been charged since the allowance was granted.
+  std::int64_t work_done() const { return allowance_ - work_left; }
   /// Naming the variable in an error can take Lua long, so this also looks at the clock.
   void charge_for_error();
   /// From now on, what the world does for a script is charged to it, and the allowance grows with
@@ -203,7 +208,16 @@ class Sandbox : public Interpreter {
  private:
   static constexpr std::uint64_t max_charge = std::uint64_t{1} << 40;
 
+  static constexpr std::string_view endless_recursion =
+      "stack overflow: is there a recursion that never ends?";
+
+  void set_hook(bool with_lines);
+  static void hook(lua_State* lua, lua_Debug* event);
   static int count_instructions(lua_State* lua);
+  void sample_work();
+  /// Ends the message about a tick that has done too much.
+  std::string blame_for_work() const;
+  std::string out_of_memory() const;
   void* address_of(Registry table) const { return tables_[static_cast<std::size_t>(table)]; }
   // A frame is the error handler, the function to tell of, the function to call and its arguments.
   /// Returns the index of the handler.
@@ -228,7 +242,9 @@ class Sandbox : public Interpreter {
   Phase phase_ = Phase::loading_game;
   std::int64_t allowance_ = 0;
   int lines_left_ = 0;
+  int instructions_per_hook_ = 0;
   std::uint8_t hook_count_ = 0;
+  WorkSamples work_samples_;
   /// How many calls of call() are under way.
   int calls_ = 0;
 

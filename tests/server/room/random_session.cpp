@@ -195,7 +195,7 @@ class RandomSession {
         .on_step =
             [this](const Match& match, std::span<const Command> commands, const Report& report) {
               recorder_->record(match, commands);
-              if (!report.faults.empty()) fault_ = describe(report.faults[0], report.tick);
+              if (!report.faults.empty()) fault_ = describe(report.faults[0], match.world());
               for (const EntityId id : report.removed) deaths_[id] = report.tick;
             }};
   }

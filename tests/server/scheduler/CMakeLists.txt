@@ -1,3 +1,3 @@
 sametick_test(scheduler
-  SOURCES fair_shares_test.cpp replay_room_test.cpp room_scheduler_test.cpp worker_pool_test.cpp
+  SOURCES fair_shares_test.cpp room_scheduler_test.cpp worker_pool_test.cpp
   LINKS sametick_recording_checks sametick_rig)

@@ -18,7 +18,7 @@ TEST(ScriptErrors, AreToldWithFileLineTickAndEntityAndTheMatchGoesOn) {
   const Report& report = match.step();
   ASSERT_EQ(report.faults.size(), 1U);
   EXPECT_EQ(
-      describe(report.faults[0], report.tick),
+      describe(report.faults[0], match.world()),
       R"(tick 2: imp 2: demo/game.lua:3: kind "imp" has no state "hitpoints" (did you mean "hp"?))");
   match.step();
   EXPECT_EQ(match.world().get({2}, "hp"), Value(8));
@@ -57,7 +57,7 @@ TEST(ScriptErrors, AStateThatHasBeenUsedBeforeIsCheckedAsAtFirst) {
   Match match = rig.start();
   for (int tick = 0; tick < 4; ++tick) {
     const Report& report = match.step();
-    for (const Fault& fault : report.faults) ADD_FAILURE() << describe(fault, report.tick);
+    for (const Fault& fault : report.faults) ADD_FAILURE() << describe(fault, match.world());
   }
   EXPECT_GE(match.world().get(match.world().match(), "rounds").integer(), 3);
 }

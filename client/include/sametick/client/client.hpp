@@ -185,6 +185,8 @@ class Client {
   const shown::Game& game() const;
   const TileMap& map() const;
   const shown::Timeline& timeline() const;
+  /// The answer to `inspect`, which follows the recording as it plays.
+  const shown::Inspection& inspection() const;
 
   /// The world as of the newest snapshot, with nothing predicted: for programs. There is a new one
   /// whenever Statistics::snapshots has grown.
@@ -221,14 +223,15 @@ class Client {
   /// The number of the last set_input whose effect is in snapshot().
   std::uint64_t input_applied() const;
 
-  // These three return false, and do nothing, while there is no connection.
+  // These four return false, and do nothing, while there is no connection.
 
   /// Throws Error for a line that is empty or over 256 characters.
   bool chat(std::string_view text, bool team_only = false);
   /// Throws Error for a choice that the game lacks, or arguments that do not fit it.
   bool choose(const Name& choice, const List& arguments = {});
-  /// Only a server that plays a recording heeds it.
+  // Only a server that plays a recording heeds these two.
   bool request(const shown::PlaybackRequest& playback);
+  bool inspect(const shown::InspectRequest& what);
 
   // A spectator starts by following some player. Both calls do nothing for a player.
   void follow(PlayerNumber player);

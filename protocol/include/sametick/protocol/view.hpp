@@ -140,6 +140,9 @@ struct ChatLine {
 struct Timeline {
   static constexpr double max_speed = 64;
 
+  /// A recording that is compared with an edited game can be shown under either.
+  enum class Scripts : std::uint8_t { only, edited, recorded };
+
   bool paused = false;
   /// 1 is the game's own tick rate.
   double speed = 1;
@@ -147,12 +150,13 @@ struct Timeline {
   bool recording = false;
   Tick first;
   Tick last;
+  Scripts scripts = Scripts::only;
 
   friend bool operator==(const Timeline&, const Timeline&) = default;
 };
 
 struct PlaybackRequest {
-  enum class Action : std::uint8_t { pause, resume, step, set_speed, seek };
+  enum class Action : std::uint8_t { pause, resume, step, set_speed, seek, switch_scripts };
 
   Action action = Action::pause;
   /// How far to step, either way, or the tick to seek.
@@ -160,6 +164,39 @@ struct PlaybackRequest {
   double speed = 1;
 
   friend bool operator==(const PlaybackRequest&, const PlaybackRequest&) = default;
+};
+
+/// Asks a server that plays a recording for the fields of any entity, in view or not.
+struct InspectRequest {
+  /// `place` takes the entity that is nearest to it. `next` and `previous` go through all, by id.
+  enum class Action : std::uint8_t { close, entity, place, next, previous };
+
+  Action action = Action::close;
+  EntityId entity;
+  Vec place;
+
+  friend bool operator==(const InspectRequest&, const InspectRequest&) = default;
+};
+
+/// The fields of one entity at the recording's present tick, in words.
+struct Inspection {
+  struct Field {
+    std::string name;
+    std::string value;
+    /// Empty unless the recorded game has another value than the edited one.
+    std::string recorded;
+
+    friend bool operator==(const Field&, const Field&) = default;
+  };
+
+  /// Null while nothing is inspected.
+  EntityId entity;
+  std::string title;
+  /// Unset if it is not on the map.
+  std::optional<Vec> position;
+  std::vector<Field> fields;
+
+  friend bool operator==(const Inspection&, const Inspection&) = default;
 };
 
 struct Room {

@@ -196,9 +196,10 @@ class World {
   const Value& get(EntityId id, const Name& state) const;
   /// Converts as conform() does. `Value{}` unsets. Does not wake a sleeper.
   void set(EntityId id, const Name& state, Value value);
-  /// With a handle, these calls do not search for the name. It outlasts load().
+  /// With a handle, these calls do not search for the name. It outlasts load(). Throws Error
+  /// if no kind has the state.
   StateHandle state_handle(const Name& state) const;
-  /// Null if the entity's kind does not have the state.
+  /// Null if the entity's kind does not have the state. The entity must exist.
   const Value* find(EntityId id, StateHandle state) const;
   const Value& get(EntityId id, StateHandle state) const;
   void set(EntityId id, StateHandle state, Value value);
@@ -360,6 +361,8 @@ class World {
   std::uint64_t work() const;
 
  private:
+  friend class WorldProbe;
+
   std::unique_ptr<Simulation> simulation_;
 };
 

@@ -1,4 +1,4 @@
-#include "server/scheduler/replay_room.hpp"
+#include "server/replay/replay_room.hpp"
 
 #include <gmock/gmock.h>
 

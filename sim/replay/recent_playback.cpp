@@ -1,14 +1,14 @@
-#include "sim/replay/traced_playback.hpp"
+#include "sim/replay/recent_playback.hpp"
 
 namespace sametick::replay {
 
-std::optional<TracedPlayback> traced_playback_at(const Recording& recording, const MatchHost& host,
+std::optional<RecentPlayback> recent_playback_at(const Recording& recording, const MatchHost& host,
                                                  Tick tick) {
   try {
-    TracedPlayback traced(recording, {.host = host});
-    traced.playback.seek(tick + -RecentTicks::kept_ticks);
-    while (traced.playback.tick() < tick) traced.step();
-    if (!traced.playback.first_difference()) return traced;
+    RecentPlayback replayed(recording, {.host = host});
+    replayed.playback.seek(tick + -RecentTicks::kept_ticks);
+    while (replayed.playback.tick() < tick) replayed.step();
+    if (!replayed.playback.first_difference()) return replayed;
   } catch (const Damaged&) {
     throw;
   } catch (const std::runtime_error&) {

@@ -8,9 +8,9 @@
 namespace sametick::replay {
 
 /// A playback that remembers its last few ticks, so that it can tell what led to a divergence.
-struct TracedPlayback {
-  TracedPlayback(const Recording& recording, const PlaybackOptions& options)
-      : playback(recording, options), recent(recording.header().setup.buttons) {}
+struct RecentPlayback {
+  RecentPlayback(const Recording& recording, const PlaybackOptions& options)
+      : playback(recording, options) {}
 
   const Report& step() {
     const Report& report = playback.step();
@@ -24,7 +24,7 @@ struct TracedPlayback {
 
 /// The recording's own game at that tick, if it gets there as it was recorded. It does not if the
 /// engine has changed since.
-std::optional<TracedPlayback> traced_playback_at(const Recording& recording, const MatchHost& host,
+std::optional<RecentPlayback> recent_playback_at(const Recording& recording, const MatchHost& host,
                                                  Tick tick);
 
 /// A cursor at the first keyframe at or after that tick, if there is one.
