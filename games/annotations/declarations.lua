@@ -78,6 +78,7 @@ function game.map(name, draw) end
 
 ---@class State: Typed
 ---@field audience? Audience
+---@field saved? boolean A state of a player that lasts from one visit to the next.
 
 ---@class Behaviour
 ---@field states? table<string, boolean|number|string|Vec|State>
@@ -124,6 +125,7 @@ function game.thinker(name, think) end
 ---@field on_join? fun(player: Player)|string
 ---@field on_round? fun(player: Player)|string On joining, and when each round starts.
 ---@field on_leave? fun(player: Player)|string
+---@field on_reload? fun(player: Player)|string After the host has replaced the saved states.
 
 ---@param rules PlayerRules
 function game.player(rules) end
@@ -197,3 +199,13 @@ function game.menu(name, menu) end
 
 ---@param columns Column[]
 function game.scoreboard(columns) end
+
+---@class Leaderboard
+---@field state string A saved state of the player that is a number.
+---@field size? integer
+---@field lowest_first? boolean
+
+---The match gets a list state of this name with the top, and each player one with the places nearby.
+---@param name string
+---@param leaderboard Leaderboard
+function game.leaderboard(name, leaderboard) end

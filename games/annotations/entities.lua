@@ -133,6 +133,7 @@ function Entity:tap(button) end
 ---@class Player: Entity
 ---@field name string
 ---@field bot boolean
+---@field identity string The same at each visit, whatever the name. Empty for a bot.
 ---@field sight number
 ---@field entity Entity? What the player controls.
 local Player = {}

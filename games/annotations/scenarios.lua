@@ -19,6 +19,8 @@ function invariant(name, check) end
 
 ---@class JoinOptions
 ---@field bot? boolean
+---@field identity? string
+---@field saved? table<string, Value> What an earlier visit has saved.
 ---@field at? Vec
 
 ---Takes a tick.

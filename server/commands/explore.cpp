@@ -22,6 +22,10 @@
 namespace sametick {
 namespace {
 
+std::string counted(std::integral auto count, std::string_view noun) {
+  return join_text(count, " ", noun, count == 1 ? "" : "s");
+}
+
 explorer::Subject subject_of(const ExploreOptions& options) {
   const OpenedGame game = open_game(options.game);
   MatchHost host = quiet_host(options.functions);
@@ -102,8 +106,8 @@ int run_explore(const ExploreOptions& options) {
                       {"ticks", finding.ticks},
                       {"commands", finding.commands}});
     if (options.json) continue;
-    fmt::print("{}\n  {}: {} ticks, {} commands\n", finding.message, printable(path.string()),
-               finding.ticks, finding.commands);
+    fmt::print("{}\n  {}: {}, {}\n", finding.message, printable(path.string()),
+               counted(finding.ticks, "tick"), counted(finding.commands, "command"));
   }
   if (options.json) {
     const CoverageReport::Totals totals = coverage.totals();
@@ -114,9 +118,8 @@ int run_explore(const ExploreOptions& options) {
                 {"lines_run", totals.lines_run},
                 {"functions_not_run", coverage.functions_not_run()}});
   } else {
-    fmt::print("{}{} finding{} in {} ticks, with seed {}\n", coverage_text(coverage, "nothing"),
-               findings.size(), findings.size() == 1 ? "" : "s", explorer.ticks(),
-               options.game.seed);
+    fmt::print("{}{} in {} ticks, with seed {}\n", coverage_text(coverage, "nothing"),
+               counted(findings.size(), "finding"), explorer.ticks(), options.game.seed);
   }
   return findings.empty() ? exit_status::success : exit_status::failure;
 }

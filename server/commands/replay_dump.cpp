@@ -63,6 +63,12 @@ void print_state_text(const SavedWorld& saved) {
   }
 }
 
+DumpJson saved_json(const std::vector<Field>& saved) {
+  DumpJson states = DumpJson::object();
+  for (const Field& state : saved) states[state.name.str()] = json_of(state.value);
+  return states;
+}
+
 void add_command_fields(DumpJson& json, const Command& command, const MatchSetup& setup) {
   const auto button_names = [&](unsigned bits) {
     DumpJson names = DumpJson::array();
@@ -84,6 +90,15 @@ void add_command_fields(DumpJson& json, const Command& command, const MatchSetup
                  {"name", join->name},
                  {"identity", join->identity},
                  {"bot", join->bot}});
+    if (!join->saved.empty()) json["saved"] = saved_json(join->saved);
+  } else if (const auto* load = std::get_if<LoadSaved>(&command)) {
+    json.update({{"type", "reload"}, {"player", load->player}, {"saved", saved_json(load->saved)}});
+  } else if (const auto* page = std::get_if<SetRanks>(&command)) {
+    json.update({{"type", "ranks"}, {"name", page->board.str()}, {"ranks", DumpJson::array()}});
+    if (page->player) json["player"] = *page->player;
+    for (const Rank& rank : page->ranks)
+      json["ranks"].push_back(
+          {{"place", rank.place}, {"name", rank.name}, {"value", json_of(rank.value)}});
   } else if (const auto* leave = std::get_if<Leave>(&command)) {
     json.update({{"type", "leave"}, {"player", leave->player}});
   } else if (const auto* choose = std::get_if<Choose>(&command)) {

@@ -37,6 +37,7 @@ void Simulation::apply(const Join& join) {
   if (world->seat(join.player)) fail("player ", number, " has already joined");
   Player player{join.player, join.name, join.identity, join.bot, catalog->rules.sight};
   check_player(player);
+  const SavedStates saved = fit_saved(join.player, join.saved);
 
   // A seat is live at once, so that the commands after this one find it as any other.
   const Slot slot = spawn(seat_kind, {});
@@ -48,6 +49,7 @@ void Simulation::apply(const Join& join) {
   seat_by_number.resize(std::max(seat_by_number.size(), number + 1));
   seat_by_number[number] = store.id(slot);
   list_seats();
+  install_saved(slot, saved, join.saved);
   call_hook(slot, &KindEntry::on_spawn);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <memory_resource>
 #include <set>
@@ -50,6 +51,13 @@ struct ActionQueue {
   std::vector<Entry> entries;
   /// The arguments of all entries, in the order of the entries.
   std::vector<Value> arguments;
+};
+
+/// What a player's saved data comes to under the present rules.
+struct SavedStates {
+  std::vector<Field> values;
+  /// What the migration has taken away.
+  std::vector<Name> erased;
 };
 
 /// What is behind a World. Its functions lie in one file for each part of the tick; those of World
@@ -133,6 +141,8 @@ struct Simulation {
   Report next_report;
   /// The teams and groups whose members that report lists, and which have not changed since.
   std::vector<std::pair<Audience, Report::Range>> settled_audiences;
+  /// For that report, by the seat's id and the state.
+  std::map<std::pair<std::uint64_t, Name>, SavedChange> pending_saves;
   Report report;
   std::uint64_t work = 0;
 
@@ -177,6 +187,16 @@ struct Simulation {
   EntityId seat_for(PlayerNumber player) const;
   void list_seats();
   void give_input(Slot slot, const Input& input);
+
+  // ---- saved_states.cpp
+
+  void apply(const LoadSaved& load);
+  void apply(const SetRanks& command);
+  SavedStates fit_saved(PlayerNumber player, const std::vector<Field>& data) const;
+  /// Notes as changes whatever differs from the data that the states came from.
+  void install_saved(Slot seat, const SavedStates& states, const std::vector<Field>& data);
+  void note_save(Slot seat, const Name& state, const Value& value, bool erased);
+  void report_saves();
 
   // ---- actions.cpp
 

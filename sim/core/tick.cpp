@@ -88,6 +88,7 @@ void Simulation::write_report() {
   report.changed.swap(next_report.changed);
   clear_list(report.changed);
   store.take_changes(report);
+  report_saves();
   clear_list(next_report.spawned);
   clear_list(next_report.removed);
   next_report.changed_tiles.clear();

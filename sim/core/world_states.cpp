@@ -10,7 +10,8 @@ namespace {
 Value fit_to_state(Value value, const Kind& kind, std::size_t index) try {
   return conform(std::move(value), kind.states[index]);
 } catch (const Error& error) {
-  fail("state ", quote(kind.states[index].name.view()), " of kind ", quote(kind.name.view()), ": ",
+  fail("state ", quote(kind.states[index].name.view()),
+       kind.name == "seat" ? " of a player" : " of kind " + quote(kind.name.view()), ": ",
        error.what());
 }
 
@@ -24,6 +25,13 @@ bool fits_already(const Value& value, const StateSpec& spec) {
   }
 }
 
+void store_state(Simulation& simulation, Slot slot, std::size_t index, Value&& value) {
+  const StateSpec& spec = simulation.store.entry(slot).kind->states[index];
+  if (spec.saved && value != simulation.store.states(slot)[index])
+    simulation.note_save(slot, spec.name, value, false);
+  simulation.store.set_state(slot, index, std::move(value));
+}
+
 void write_state(Simulation& simulation, Slot slot, std::size_t index, Value&& value) {
   EntityStore& store = simulation.store;
   const Kind& kind = *store.entry(slot).kind;
@@ -31,10 +39,10 @@ void write_state(Simulation& simulation, Slot slot, std::size_t index, Value&& v
   if (!fits_already(value, spec)) value = fit_to_state(std::move(value), kind, index);
   if (spec.type == Type::flag && store.heads[slot].kind == seat_kind)
     simulation.settled_audiences.clear();
-  if (spec.type != Type::list || !simulation.list_observer)
-    return store.set_state(slot, index, std::move(value));
-  const Value replaced = store.states(slot)[index];
-  store.set_state(slot, index, std::move(value));
+  const bool is_observed = spec.type == Type::list && simulation.list_observer;
+  if (!is_observed && !spec.saved) return store.set_state(slot, index, std::move(value));
+  const Value replaced = is_observed ? store.states(slot)[index] : Value{};
+  store_state(simulation, slot, index, std::move(value));
   if (replaced.is_set()) simulation.list_observer(store.id(slot), spec.name, replaced);
 }
 
@@ -91,7 +99,7 @@ void World::splice(EntityId id, const Name& state, std::size_t first, std::size_
   if (removed == 1 && inserted.size() == 1 && old.is_set() && first < old.item_count()) {
     // The other items fit already, and a compact list need not be unpacked.
     const Value fitted = fit_to_state(List{inserted.front()}, *entry.kind, index);
-    return simulation_->store.set_state(slot, index, old.with_item(first, fitted.item(0)));
+    return store_state(*simulation_, slot, index, old.with_item(first, fitted.item(0)));
   }
   List items;
   if (old.is_set()) old.for_each_item([&](const Value& item) { items.push_back(item); });
@@ -100,7 +108,7 @@ void World::splice(EntityId id, const Name& state, std::size_t first, std::size_
   const auto start = items.begin() + static_cast<std::ptrdiff_t>(first);
   items.insert(items.erase(start, start + static_cast<std::ptrdiff_t>(removed)), inserted.begin(),
                inserted.end());
-  simulation_->store.set_state(slot, index, fit_to_state(std::move(items), *entry.kind, index));
+  store_state(*simulation_, slot, index, fit_to_state(std::move(items), *entry.kind, index));
 }
 
 void World::observe_lists(ListObserver observer) {

@@ -9,4 +9,10 @@ namespace sametick {
 /// Numbers are exact. An entity is its id, a vector `[x, y]`, and none or unset is null.
 nlohmann::ordered_json json_of(const Value& value);
 
+/// As a store keeps a saved state. It differs from json_of in a vector, which is `{"$vec": [x,
+/// y]}`.
+nlohmann::ordered_json stored_json(const Value& value);
+/// A name comes back as a text. Throws Error for JSON that no state can hold.
+Value value_of_stored_json(const nlohmann::ordered_json& json);
+
 }  // namespace sametick

@@ -118,12 +118,30 @@ class ContentReader {
 
   MapLayer read(const stored::Layer* layer) { return {read(layer->name()), layer->tiles()}; }
 
+  std::vector<Field> saved_states(const stored::Command& command) {
+    std::vector<Field> fields;
+    if (command.saved() == nullptr) return fields;
+    spend(sizeof(flatbuffers::uoffset_t) * command.saved()->size());
+    for (const stored::Property* state : *command.saved())
+      fields.push_back({Name(read(state->name())), read(state->value())});
+    return fields;
+  }
+
+  Rank read(const stored::Rank* rank) {
+    return {rank->place(), read(rank->name()), read(rank->value()), rank->is_you()};
+  }
+
   Command read(const stored::Command* command) {
     const PlayerNumber player{command->player()};
     std::string name = read(command->name());
     switch (command->type()) {
       case stored::CommandType::join:
-        return Join{player, std::move(name), read(command->identity()), command->bot()};
+        return Join{player, std::move(name), read(command->identity()), command->bot(),
+                    saved_states(*command)};
+      case stored::CommandType::load_saved: return LoadSaved{player, saved_states(*command)};
+      case stored::CommandType::top_ranks: return SetRanks{name, {}, list<Rank>(command->ranks())};
+      case stored::CommandType::player_ranks:
+        return SetRanks{name, player, list<Rank>(command->ranks())};
       case stored::CommandType::leave: return Leave{player};
       case stored::CommandType::choose:
         return Choose{player, name, list<Value>(command->arguments())};

@@ -113,13 +113,41 @@ class ContentWriter {
     return stored::CreateLayer(builder, name, layer.tiles);
   }
 
+  Offset<stored::Property> add(const Field& field) {
+    const auto name = text(field.name.view());
+    const auto value = add(field.value);
+    return stored::CreateProperty(builder, name, value);
+  }
+
+  Offset<stored::Rank> add(const Rank& rank) {
+    const auto name = text(rank.name);
+    const auto value = add(rank.value);
+    return stored::CreateRank(builder, rank.place, name, value, rank.is_you);
+  }
+
   Offset<stored::Command> add(const Command* command) {
     if (const auto* join = std::get_if<Join>(command)) {
       const auto name = text(join->name);
       const auto identity = text(join->identity);
+      const auto saved = list<stored::Property>(join->saved);
       return stored::CreateCommand(builder, stored::CommandType::join,
                                    static_cast<std::uint16_t>(join->player), name, identity,
-                                   join->bot);
+                                   join->bot, {}, saved);
+    }
+    if (const auto* load = std::get_if<LoadSaved>(command)) {
+      const auto saved = list<stored::Property>(load->saved);
+      return stored::CreateCommand(builder, stored::CommandType::load_saved,
+                                   static_cast<std::uint16_t>(load->player), {}, {}, false, {},
+                                   saved);
+    }
+    if (const auto* page = std::get_if<SetRanks>(command)) {
+      const auto board = text(page->board.view());
+      const auto ranks = list<stored::Rank>(page->ranks);
+      return stored::CreateCommand(
+          builder,
+          page->player ? stored::CommandType::player_ranks : stored::CommandType::top_ranks,
+          static_cast<std::uint16_t>(page->player.value_or(PlayerNumber{})), board, {}, false, {},
+          {}, ranks);
     }
     if (const auto* leave = std::get_if<Leave>(command))
       return add(stored::CommandType::leave, leave->player, {}, {});

@@ -152,6 +152,11 @@ std::string Wording::command(const Command& command) const {
   if (const auto* leave = std::get_if<Leave>(&command)) return player(leave->player) + " leaves";
   if (const auto* choose = std::get_if<Choose>(&command))
     return player(choose->player) + " chooses " + call(choose->choice, choose->arguments);
+  if (const auto* load = std::get_if<LoadSaved>(&command))
+    return player(load->player) + ": the saved states are loaded again";
+  if (const auto* page = std::get_if<SetRanks>(&command))
+    return join_text("leaderboard ", printable(page->board.view()), ": ",
+                     page->player ? "the places around " + player(*page->player) : "the top");
   const auto& operate = std::get<Operate>(command);
   return "operator: " + call(operate.action, operate.arguments);
 }

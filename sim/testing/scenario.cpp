@@ -72,6 +72,11 @@ int scenario_join(lua_State* lua) {
   const CopiedValue options = CopiedValue::at(lua, 2);
   Fields fields(options);
   if (const CopiedValue* bot = fields["bot"]) join.bot = bot->flag();
+  if (const CopiedValue* identity = fields["identity"]) join.identity = identity->text();
+  if (const CopiedValue* saved = fields["saved"]) {
+    for (const CopiedValue& state : saved->fields())
+      join.saved.push_back({state.blamed([&] { return Name(state.key()); }), state.value()});
+  }
   const CopiedValue* at = fields["at"];
   fields.finish();
   while (world.seat(join.player))

@@ -13,6 +13,7 @@
 #include "base/text/message.hpp"
 #include "server/commands/parallel_verify.hpp"
 #include "sim/replay/recorder.hpp"
+#include "sim/replay/trace.hpp"
 #include "sim/replay/verify.hpp"
 #include "tests/bench/scenes.hpp"
 
@@ -136,6 +137,20 @@ double slowest_seek_ms(const replay::Recording& recording) {
   return slowest * 1000;
 }
 
+/// Finds and words each change, and prints none.
+void report_trace(const replay::Recording& recording, const char* what,
+                  const replay::TraceFilter& filter, double verifying_s) {
+  const Stopwatch watch;
+  std::size_t changes = 0;
+  std::optional<replay::Trace> trace;
+  trace.emplace(recording, replay::PlaybackOptions{}, filter, [&](const replay::Change& change) {
+    changes += to_string(change, trace->wording()).empty() ? 0U : 1U;
+  });
+  trace->run_to(recording.outline().last_tick);
+  fmt::print("  trace         {:.2f} times as long as verifying, for {} changes to {}\n",
+             watch.seconds() / verifying_s, changes, what);
+}
+
 Result measure_recording() {
   const replay::Recording hour = record_arena(60);
   const Verified tenth = open_and_verify(record_arena(6).source());
@@ -148,6 +163,8 @@ Result measure_recording() {
   if (!verify_in_parallel(hour, {}, 2).ok()) fail("the recording does not verify in parallel");
   fmt::print("  verification  {:.0f} times real time, and {:.0f} on two threads\n",
              3600 / whole.seconds, 3600 / on_two_threads.seconds());
+  report_trace(hour, "every entity's hp", {.field = "hp"}, whole.seconds);
+  report_trace(hour, "all fields of one player", {.player = "Player 3"}, whole.seconds);
   fmt::print("  slowest seek  {:.1f} ms, of {}\n", slowest_seek_ms(hour),
              hour.outline().keyframes - 1);
   fmt::print("  peak heap     {} KiB, and {} KiB for six minutes\n", whole.peak_heap_bytes / 1024,

@@ -184,5 +184,39 @@ TEST_F(InTerminal, WatchPausesStepsSeeksBothWaysAndFollows) {
   SEE(terminal, "status 0");
 }
 
+TEST_F(InTerminal, WatchOpensWhereAnEditedGamePartsAndPlayTakesOverABot) {
+  const std::string file = folder.path() / "match.tick";
+  const std::string game = folder.path() / "game";
+  const auto write_game = [&](const std::string& gain) {
+    folder.write("game/maps/m.txt", "#@....#\n");
+    folder.write("game/game.lua", R"(game.about { api = 1 }
+      game.hud { { text = "gold {player.gold} bot {player.is_bot}" } }
+      game.player { states = { gold = 0, is_bot = false }, think = function(player)
+        player.is_bot = player.bot
+        if world.tick == 70 then player.gold = )" +
+                                      gain + " end end }");
+  };
+  write_game("5");
+  ASSERT_EQ(
+      run_server_program({"simulate", "--game", game, "--bots", "2", "--record", file}).status, 0);
+  write_game("7");
+  {
+    PseudoTerminal terminal({"watch", file, "--game", game});
+    SEE(terminal, "tick 70");
+    SEE(terminal, "was 5");
+    terminal.type("v");
+    SEE(terminal, "as recorded");
+  }
+  const std::string branch = folder.path() / "branch.tick";
+  PseudoTerminal terminal({"play", "--from", file, "--tick", "60", "--as", "Bot 2", "--game", game,
+                           "--record", branch});
+  SEE(terminal, "gold 7 bot");
+  terminal.type("qy");
+  SEE(terminal, "status 0");
+  EXPECT_NE(run_server_program({"replay", "trace", branch, "--field", "is_bot"})
+                .out.find("tick 61: player Bot 2: is_bot true -> false"),
+            std::string::npos);
+}
+
 }  // namespace
 }  // namespace sametick::testing

@@ -39,6 +39,8 @@ void check_spec(StateSpec& spec) try {
     fail("a list's items must be of a type other than list");
   if (spec.max_size > StateSpec::max_size_limit)
     fail("its size is over the limit of ", StateSpec::max_size_limit);
+  if (spec.saved && (spec.type == Type::list ? spec.item_type : spec.type) == Type::entity)
+    fail("an entity cannot be saved, since its id means nothing in another match");
   spec.initial = conform(spec.initial, spec);
 } catch (const Error& error) {
   fail("state ", quote(spec.name.view()), ": ", error.what());
@@ -123,12 +125,15 @@ Catalog::Catalog(Rules given) : rules(std::move(given)), rate(rules.tick_rate) {
   entries.resize(all.size());
   for (Kind* kind : all) {
     try {
+      if (kind != &rules.seat && std::ranges::any_of(kind->states, &StateSpec::saved))
+        fail("only the states of a player can be saved");
       add_kind(*kind, layers);
     } catch (const Error& error) {
       fail("kind ", quote(kind->name.view()), ": ", error.what());
     }
   }
   add_state_handles();
+  function(rules.on_reload);
 
   check_names("choice", rules.choices, Limits::kinds, name_field);
   for (Choice& choice : rules.choices) {

@@ -85,6 +85,12 @@ std::string to_string(const Value& value) {
   return "unset";
 }
 
+std::optional<double> number_in(const Value& value) {
+  if (value.type() == Type::integer) return static_cast<double>(value.integer());
+  if (value.type() == Type::fixed) return value.fixed().to_double();
+  return std::nullopt;
+}
+
 Value conform(Value value, const StateSpec& spec) {
   constexpr std::size_t max_item_characters = 256;
   if (!value.is_set()) return value;

@@ -95,9 +95,10 @@ constexpr std::array<EntityProperty, 21> properties_of_entities{{
     {"controller", read_handle<Userdata::controller>, write_handle<Userdata::controller>},
 }};
 
-constexpr std::array<EntityProperty, 4> properties_of_players{{
+constexpr std::array<EntityProperty, 5> properties_of_players{{
     {"name", read_player<&Player::name>},
     {"bot", read_player<&Player::bot>},
+    {"identity", read_player<&Player::identity>},
     {"sight", read_player<&Player::sight>, write_value<&World::set_sight, fixed_at>},
     {"entity", read_value<&World::controlled_by>, write_value<&World::control, entity_or_nil_at>},
 }};

@@ -23,7 +23,7 @@ struct Declarer {
 };
 
 /// Declarations are read in this order, so each sort may refer to those before it.
-constexpr std::array<Declarer, 15> declarers{{
+constexpr std::array<Declarer, 16> declarers{{
     {"map", &GameBuilder::declare_map, Declarer::Count::named},
     {"about", &GameBuilder::declare_about, Declarer::Count::once},
     {"team", &GameBuilder::declare_team, Declarer::Count::named},
@@ -32,6 +32,7 @@ constexpr std::array<Declarer, 15> declarers{{
     {"thinker", &GameBuilder::declare_thinker, Declarer::Count::named},
     {"player", &GameBuilder::declare_player, Declarer::Count::once},
     {"match", &GameBuilder::declare_match, Declarer::Count::once},
+    {"leaderboard", &GameBuilder::declare_leaderboard, Declarer::Count::named},
     {"kind", &GameBuilder::declare_kind, Declarer::Count::named},
     {"choice", &GameBuilder::declare_choice, Declarer::Count::named},
     {"event", &GameBuilder::declare_event, Declarer::Count::named},

@@ -52,6 +52,7 @@ class GameBuilder {
   void declare_button(const Declaration& declaration);
   void declare_tile(const Declaration& declaration);
   void declare_map(const Declaration& declaration);
+  void declare_leaderboard(const Declaration& declaration);
   void declare_migration(const Declaration& declaration);
   void declare_choice(const Declaration& declaration);
 
@@ -77,6 +78,7 @@ class GameBuilder {
                            Arguments arguments = Arguments::plain);
   std::int64_t ticks(const CopiedValue& seconds) const;
   Audience audience(const CopiedValue& given) const;
+  void read_saved(StateSpec& spec, const Kind& kind, const CopiedValue& given) const;
   void read_states(Kind& kind, Fields& fields);
   void read_behaviour(Kind& kind, Fields& fields);
   void read_appearance(Kind& kind, Fields& fields) const;

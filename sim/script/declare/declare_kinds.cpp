@@ -108,6 +108,16 @@ bool read_spec(StateSpec& spec, const CopiedValue& given, Fields& fields, bool t
   return type != nullptr && type->text() == "player";
 }
 
+void GameBuilder::read_saved(StateSpec& spec, const Kind& kind, const CopiedValue& given) const {
+  spec.saved = given.flag();
+  if (!spec.saved) return;
+  if (&kind != &rules_.seat) given.refuse("only the states of a player can be saved");
+  if ((spec.type == Type::list ? spec.item_type : spec.type) == Type::entity)
+    given.refuse("an entity cannot be saved, since its id means nothing in another match");
+  if (game_.id.empty())
+    given.refuse(R"(saved states are kept under the game's id: game.about { id = "my-game" })");
+}
+
 void GameBuilder::read_states(Kind& kind, Fields& fields) {
   const CopiedValue* states = fields["states"];
   if (states == nullptr) return;
@@ -118,13 +128,16 @@ void GameBuilder::read_states(Kind& kind, Fields& fields) {
     const auto inherited = std::find_if(kind.states.begin(), kind.states.end(),
                                         [&](const StateSpec& state) { return state.name == name; });
     const bool typed = inherited != kind.states.end();
-    if (is_entity_member(name.view(), &kind == &rules_.seat) || (typed && &kind == &rules_.match))
+    // A player's state of this name stands in for the engine's field.
+    const bool of_player = &kind == &rules_.seat && name != "identity";
+    if (is_entity_member(name.view(), of_player) || (typed && &kind == &rules_.match))
       given.refuse("the engine uses this name: choose another");
     StateSpec spec = typed ? *inherited : StateSpec{.name = name};
     if (given.is() == CopiedValue::Is::table) {
       Fields parts(given);
       read_spec(spec, given, parts, typed);
       if (const CopiedValue* audience = parts["audience"]) audiences.emplace_back(name, audience);
+      if (const CopiedValue* saved = parts["saved"]) read_saved(spec, kind, *saved);
       parts.finish();
     } else {
       read_default(spec, given, typed);
@@ -212,6 +225,8 @@ void GameBuilder::declare_player(const Declaration& declaration) {
   if (const CopiedValue* hook = fields["on_round"]) game_.on_player_round = function(*hook);
   if (const CopiedValue* hook = fields["on_leave"])
     rules_.seat.on_destroy = add_function("seat:on_leave", *hook);
+  if (const CopiedValue* hook = fields["on_reload"])
+    rules_.on_reload = add_function("seat:on_reload", *hook);
   fields.finish();
 }
 

@@ -55,6 +55,35 @@ void GameBuilder::declare_map(const Declaration& declaration) {
   game_.generators[declaration.name] = declaration.table.function();
 }
 
+void GameBuilder::declare_leaderboard(const Declaration& declaration) {
+  constexpr std::size_t max_leaderboards = 16;
+  if (rules_.leaderboards.size() == max_leaderboards)
+    fail("a game can have at most ", max_leaderboards, " leaderboards");
+  Fields fields(declaration.table);
+  const CopiedValue& state = fields.required("state");
+  Leaderboard board{declaration.name, state.name()};
+  const auto ranked = std::ranges::find(rules_.seat.states, board.state, &StateSpec::name);
+  if (ranked == rules_.seat.states.end() || !ranked->saved ||
+      (ranked->type != Type::integer && ranked->type != Type::fixed))
+    state.refuse_type("a saved state of the player that is a number");
+  if (const CopiedValue* size = fields["size"])
+    board.size = static_cast<std::uint32_t>(size->integer(1, Leaderboard::max_size));
+  if (const CopiedValue* order = fields["lowest_first"]) board.lowest_first = order->flag();
+  fields.finish();
+  for (Kind* kind : {&rules_.match, &rules_.seat}) {
+    if (is_entity_member(declaration.name, true) ||
+        std::ranges::count(kind->states, board.name, &StateSpec::name) != 0)
+      fail("the match or the player has a field of this name: choose another");
+    kind->declare(
+        {.name = board.name,
+         .type = Type::list,
+         .initial = List{},
+         .audience = {kind == &rules_.seat ? Audience::Who::owner : Audience::Who::everyone},
+         .item_type = Type::text});
+  }
+  rules_.leaderboards.push_back(board);
+}
+
 void GameBuilder::declare_migration(const Declaration& declaration) {
   game_.migration = declaration.table.function();
 }

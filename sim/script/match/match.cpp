@@ -45,6 +45,10 @@ struct Match::Parts {
     LoadedGame loaded = load_game(sandbox, setup, host);
     game = std::move(loaded.game);
     rounds.add_functions(loaded.rules);
+    if (game.migration)
+      loaded.rules.migrate_saved = [this, function = *game.migration](std::vector<Field>& saved) {
+        migrate_saved(sandbox, function, saved);
+      };
     try {
       return World(std::move(loaded.rules), setup.seed);
     } catch (const Error& error) {

@@ -53,29 +53,58 @@ void read_new_entity(lua_State* lua, int entity, Name& kind, std::vector<SavedFi
   }
 }
 
+/// Has the scripts run without a world, and leaves Lua's stack as it was.
+class WithoutWorld {
+ public:
+  explicit WithoutWorld(Sandbox& sandbox)
+      : sandbox_(sandbox),
+        top_(lua_gettop(sandbox.lua())),
+        context_(std::exchange(sandbox.context, nullptr)) {}
+  WithoutWorld(const WithoutWorld&) = delete;
+  WithoutWorld& operator=(const WithoutWorld&) = delete;
+  ~WithoutWorld() {
+    lua_settop(sandbox_.lua(), top_);
+    sandbox_.context = context_;
+  }
+
+ private:
+  Sandbox& sandbox_;
+  int top_;
+  ScriptContext* context_;
+};
+
+void call_migration(Sandbox& sandbox, int function, EntityId id, Name& kind,
+                    std::vector<SavedField>& states) {
+  lua_State* lua = sandbox.lua();
+  const WithoutWorld scope(sandbox);
+  lua_checkstack(lua, LUA_MINSTACK);
+  push_old_entity(lua, id, kind, states);
+  const int entity = lua_gettop(lua);
+  sandbox.push_kept(function);
+  lua_pushvalue(lua, entity);
+  sandbox.call(1, 0);
+  read_new_entity(lua, entity, kind, states);
+}
+
 }  // namespace
 
 void run_migration(Sandbox& sandbox, int function, EntityId id, Name& kind,
-                   std::vector<SavedField>& states) {
-  lua_State* lua = sandbox.lua();
+                   std::vector<SavedField>& states) try {
   const Interpreter::Scope scope(sandbox);
-  const int top = lua_gettop(lua);
-  ScriptContext* const context = std::exchange(sandbox.context, nullptr);
-  std::optional<std::string> failure;
-  try {
-    sandbox.renew_allowance();
-    lua_checkstack(lua, LUA_MINSTACK);
-    push_old_entity(lua, id, kind, states);
-    sandbox.push_kept(function);
-    lua_pushvalue(lua, top + 1);
-    sandbox.call(1, 0);
-    read_new_entity(lua, top + 1, kind, states);
-  } catch (const std::runtime_error& error) {
-    failure = error.what();
-  }
-  lua_settop(lua, top);
-  sandbox.context = context;
-  if (failure) fail("the migration of ", kind.view(), " ", id.value, " has failed: ", *failure);
+  sandbox.renew_allowance();
+  call_migration(sandbox, function, id, kind, states);
+} catch (const std::runtime_error& error) {
+  fail("the migration of ", kind.view(), " ", id.value, " has failed: ", error.what());
+}
+
+void migrate_saved(Sandbox& sandbox, int function, std::vector<Field>& saved) {
+  std::vector<SavedField> states;
+  states.reserve(saved.size());
+  for (const Field& field : saved) states.push_back({field.name.str(), field.value});
+  Name kind = engine_name_of_player;
+  call_migration(sandbox, function, {}, kind, states);
+  saved.clear();
+  for (SavedField& state : states) saved.push_back({state.name, std::move(state.value)});
 }
 
 }  // namespace sametick

@@ -10,4 +10,7 @@ namespace sametick {
 void run_migration(Sandbox& sandbox, int function, EntityId id, Name& kind,
                    std::vector<SavedField>& states);
 
+/// The same for what is saved of a player. It runs within a tick, and on that tick's allowance.
+void migrate_saved(Sandbox& sandbox, int function, std::vector<Field>& saved);
+
 }  // namespace sametick

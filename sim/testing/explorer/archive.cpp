@@ -72,6 +72,7 @@ void Archive::add(const Job& job, Outcome outcome) {
   Milestone& origin = milestones_[job.milestone];
   const std::int64_t effort = std::max(origin.spent, origin.effort * 3 / 4);
   std::size_t current = job.milestone;
+  bool has_yielded = false;
   for (Outcome::Stop& stop : outcome.stops) {
     Milestone next{.effort = effort};
     for (const Feature& feature : stop.new_features) {
@@ -90,6 +91,7 @@ void Archive::add(const Job& job, Outcome outcome) {
       reached_after_[bit_of(current, feature)] = true;
     }
     if (!is_new) continue;
+    has_yielded = true;
     const std::shared_ptr<const History>& before = job.from->history;
     keep(milestones_[current],
          std::make_shared<const Node>(
@@ -97,6 +99,7 @@ void Archive::add(const Job& job, Outcome outcome) {
                   std::make_shared<const History>(History{before, outcome.play.part(0, stop.tick),
                                                           before->ticks + stop.tick})}));
   }
+  if (has_yielded && origin.spent > 0) --origin.spent;
   for (const auto& [tick, problem] : outcome.problems)
     origin.spent += problem.halts ? cost_of_overrun : 0;
   shed_memory();

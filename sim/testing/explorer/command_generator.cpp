@@ -207,20 +207,28 @@ std::optional<CommandGenerator::Walk> CommandGenerator::draw_walk(EntityId walke
     if (target == walker) return std::nullopt;
     return Walk{world_.position(target), target, world_.position(target)};
   }
-  constexpr int tries = 24;
+  return walk_to_new_place(Cell::at(world_.position(walker)), way < 70 ? 10 : TileMap::max_side);
+}
+
+/// Any open cell will do where all that are looked at have been visited.
+std::optional<CommandGenerator::Walk> CommandGenerator::walk_to_new_place(Cell here, int reach) {
+  constexpr int most_cells_looked_at = 4096;
   const TileMap& map = world_.map();
-  const Cell here = Cell::at(world_.position(walker));
-  const int reach = way < 70 ? 12 : TileMap::max_side;
-  const auto draw = [&](int middle, int size) {
-    return static_cast<int>(
-        random_.between(std::max(middle - reach, 0), std::min(middle + reach, size - 1)));
-  };
-  for (int left = tries; left > 0; --left) {
-    const Cell cell{draw(here.x, map.width()), draw(here.y, map.height())};
-    if (!map.blocks(cell, Blocks::movement) && (left < 4 || sources_.is_unvisited(cell)))
-      return Walk{cell.middle(), {}, cell.middle()};
+  const Cell first{std::max(here.x - reach, 0), std::max(here.y - reach, 0)};
+  const int width = std::min(here.x + reach + 1, map.width()) - first.x;
+  const int cells = width * (std::min(here.y + reach + 1, map.height()) - first.y);
+  const auto start = static_cast<int>(random_.between(0, cells - 1));
+  const std::uint32_t area = world_.open_area(here).number;
+  std::optional<Walk> walk;
+  for (int count = 0; count < std::min(cells, most_cells_looked_at); ++count) {
+    const int index = (start + count) % cells;
+    const Cell cell{first.x + index % width, first.y + index / width};
+    if (world_.open_area(cell).number != area) continue;
+    const bool is_unvisited = sources_.is_unvisited(cell);
+    if (!walk || is_unvisited) walk = {cell.middle(), {}, cell.middle()};
+    if (is_unvisited) break;
   }
-  return std::nullopt;
+  return walk;
 }
 
 bool CommandGenerator::plan_walk() {

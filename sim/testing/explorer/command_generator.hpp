@@ -67,6 +67,7 @@ class CommandGenerator {
   bool plan_walk();
   std::optional<Walk> draw_walk(EntityId walker);
   std::optional<Walk> walk_to_tile();
+  std::optional<Walk> walk_to_new_place(Cell here, int reach);
   std::optional<PathStep> way_to(EntityId walker, Vec goal) const;
   bool walk_on(std::vector<Command>& commands);
 

@@ -39,6 +39,18 @@ Feature feature_of(std::uint64_t variable, const Value& value, const World& worl
   }
 }
 
+/// Faults gather where a round, its pause and the number of players meet.
+Feature stage_feature(const World& world) {
+  constexpr std::int64_t most_told_apart = 8;
+  const Value& round = world.get(world.match(), "round");
+  const std::int64_t early_round = round.is_set() ? std::min(round.integer(), most_told_apart) : 0;
+  const std::int64_t players = std::min<std::int64_t>(std::ssize(world.seats()), most_told_apart);
+  const bool pauses = world.get(world.match(), "winner").is_set();
+  const auto stage =
+      static_cast<std::uint64_t>((early_round * 16 + players) * 2 + (pauses ? 1 : 0));
+  return feature_of_other(combine(hash_text("stage"), stage), 0);
+}
+
 }  // namespace
 
 std::uint64_t place_feature(const World& world, Cell cell) {
@@ -46,6 +58,11 @@ std::uint64_t place_feature(const World& world, Cell cell) {
 }
 
 void add_state_features(const World& world, const Report& report, std::vector<Feature>& features) {
+  if (!report.spawned.empty() || !report.removed.empty() ||
+      std::ranges::binary_search(report.changed, world.match()))
+    features.push_back(stage_feature(world));
+  for (const Cell cell : report.changed_tiles)
+    features.push_back(feature_of_other(world.tile(cell).name.hash(), place_feature(world, cell)));
   for (const EntityId id : report.changed) {
     if (std::ranges::binary_search(report.only_input, id)) continue;
     const Kind& kind = world.kind(id);

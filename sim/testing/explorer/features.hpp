@@ -22,7 +22,8 @@ struct Feature {
 /// The cell that a player's entity is in.
 std::uint64_t place_feature(const World& world, Cell cell);
 
-/// Each adds the features of the states that a tick has written, or of the scripts' variables.
+/// Each adds the features of the states and tiles that a tick has written, or of the scripts'
+/// variables.
 void add_state_features(const World& world, const Report& report, std::vector<Feature>& features);
 void add_variable_features(const WorldImage& saved, std::vector<Feature>& features);
 

@@ -17,10 +17,14 @@ using ::testing::HasSubstr;
 /// A replay room and one client, on virtual time and a perfect link.
 class Watching {
  public:
-  explicit Watching(const replay::PlaybackOptions& playback = {}, bool spectate = true) {
+  explicit Watching(const replay::PlaybackOptions& playback = {}, bool spectate = true,
+                    server::Showing showing = {.last = {600}}) {
+    const replay::Recording recording = duel_recording(600);
+    std::optional<replay::Playback> recorded;
+    if (playback.seeks_often) recorded.emplace(recording);
     rig.scheduler->add_room(
-        std::make_unique<server::ReplayRoom>(
-            rig.clock(), replay::Playback(duel_recording(600), playback), Tick{}, Tick{600}, Log{}),
+        std::make_unique<server::ReplayRoom>(rig.clock(), replay::Playback(recording, playback),
+                                             std::move(recorded), std::move(showing), Log{}),
         {});
     run_for(3s);
     client = &*rig.connect({.spectate = spectate}).client;
@@ -31,6 +35,15 @@ class Watching {
   void ask(const shown::PlaybackRequest& request) {
     EXPECT_TRUE(client->request(request));
     run_for(500ms);
+  }
+  void inspect(const shown::InspectRequest& request) {
+    EXPECT_TRUE(client->inspect(request));
+    run_for(200ms);
+  }
+  shown::Inspection::Field field(const std::string& name) const {
+    const auto& fields = client->inspection().fields;
+    const auto found = std::ranges::find(fields, name, &shown::Inspection::Field::name);
+    return found != fields.end() ? *found : shown::Inspection::Field{};
   }
   std::int64_t tick() { return client->snapshot().tick.count; }
   std::int64_t ticks_in(net::Duration duration) {
@@ -135,6 +148,35 @@ TEST(ReplayRoom, TellsItsSpectatorsWhenTheServerStopsAndTakesNoOperatorsWork) {
   rig.scheduler->stop_within(rig.now, 60s);
   EXPECT_TRUE(rig.run_until([&] { return rig.scheduler->finished(); }, 2s));
   EXPECT_EQ(watching.client->status().cause, client::Cause::server_stopped);
+}
+
+TEST(ReplayRoom, OpensAtATickAndInspectsAnyEntityWhileSteppingEitherWay) {
+  using Pick = shown::InspectRequest::Action;
+  Watching watching({}, true, {.last = {600}, .opens_at = Tick{200}});
+  EXPECT_EQ(watching.ticks_in(1s), 0);
+  watching.inspect({Pick::next});
+  EXPECT_EQ(watching.client->inspection().title, "the match");
+  watching.inspect({.action = Pick::place, .place = {6.5_fx, 1.5_fx}});
+  EXPECT_THAT(watching.client->inspection().title, HasSubstr("imp "));
+  EXPECT_EQ(watching.field("timer.revive").value, "due in 1 s");
+  EXPECT_EQ(watching.field("hp").value, "0");
+  watching.ask({Action::step, -1});
+  EXPECT_EQ(watching.field("hp").value, "3");
+  watching.inspect({Pick::close});
+  EXPECT_FALSE(watching.client->inspection().entity);
+}
+
+TEST(ReplayRoom, ShowsTheRecordedAndTheEditedGameSideBySide) {
+  Watching watching({.game = duel_game({{"DAMAGE = 3", "DAMAGE = 2"}}), .seeks_often = true}, true,
+                    {.last = {600}, .opens_at = Tick{520}});
+  watching.inspect({.action = shown::InspectRequest::Action::place, .place = {6.5_fx, 1.5_fx}});
+  watching.client->follow(watching.client->players().at(0).number);
+  watching.ask({Action::seek, 250});
+  EXPECT_EQ(watching.field("hp"), (shown::Inspection::Field{"hp", "3", "12"}));
+  EXPECT_EQ(watching.score(), 0);
+  watching.ask({Action::switch_scripts});
+  EXPECT_EQ(watching.client->timeline().scripts, shown::Timeline::Scripts::recorded);
+  EXPECT_EQ(watching.score(), 1);
 }
 
 TEST(ReplayRoom, TellsAPlayerToSpectate) {

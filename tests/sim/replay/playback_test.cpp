@@ -158,7 +158,7 @@ TEST(Trim, APartStillRunsOnAGameThatHasLostAState) {
   const OpenedGame edited = duel_game({{", loot = 0", ""}, {"self.loot =", "local _ ="}});
   const Recording part = trimmed(duel_recording(500), 250, 500);
   EXPECT_THAT(to_string(verify(part, {.playback = {.game = edited}}).divergence.value()),
-              ::testing::ContainsRegex("^tick 250: imp [0-9]+: loot is unset, was [0-9]+"));
+              ::testing::ContainsRegex("^tick 250: imp [0-9]+: loot is nil, was [0-9]+"));
   EXPECT_TRUE(verify(part, {.playback = {.game = edited}, .filter = {{"player.score"}}}).ok());
 }
 

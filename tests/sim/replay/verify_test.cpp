@@ -45,25 +45,25 @@ TEST(Verify, AChangedDamageIsReportedAtItsTickWithTheCommandThatCausedIt) {
   const std::string text = after_edits({{"DAMAGE = 3", "DAMAGE = 4"}});
   EXPECT_THAT(text, ContainsRegex("^tick 40: imp [0-9]+: hp is 11, was 12\n"));
   EXPECT_THAT(text, HasSubstr("Changed since the recording: game.lua."));
-  EXPECT_THAT(text, HasSubstr("tick 40: player 0: move (0, 0), taps fire"));
+  EXPECT_THAT(text, HasSubstr("tick 40: player ann: move (0, 0), taps fire"));
 }
 
 TEST(Verify, OneMoreRandomDrawIsReportedAtItsTickWithItsStream) {
   const std::string text =
       after_edits({{"self:start_timer", "world.random('loot') self:start_timer"}});
   EXPECT_THAT(text, ::testing::StartsWith("tick 200: random.loot is 2, was 1\n"));
-  EXPECT_THAT(text, ContainsRegex("tick 200: event kill by=#[0-9]+ weapon=\"gun\"\n"));
+  EXPECT_THAT(text, ContainsRegex("tick 200: event kill by=player ann weapon=\"gun\"\n"));
 }
 
 TEST(Verify, ATimerThatIsOneTickLateIsReportedWhenItIsStarted) {
   EXPECT_THAT(
       after_edits({{"30 / 30", "31 / 30"}}),
-      ContainsRegex(R"(^tick 200: imp [0-9]+: timer.revive is \[231, 0\], was \[230, 0\])"));
+      ContainsRegex(R"(^tick 200: imp [0-9]+: timer.revive is due in 1.03 s, was due in 1 s)"));
 }
 
 TEST(Verify, EventsAndErrorsThatOnlyOneRunHadAreMarked) {
   const std::string text = after_edits({{"by.score + 1", "by.score + nil"}});
-  EXPECT_THAT(text, ContainsRegex("^tick 200: seat [0-9]+: score is 0, was 1\n"));
+  EXPECT_THAT(text, ContainsRegex("^tick 200: player ann: score is 0, was 1\n"));
   EXPECT_THAT(text, ContainsRegex("event kill .*  .expected only.\n"));
   EXPECT_THAT(text,
               ContainsRegex("error: imp [0-9]+: games/duel/game.lua:17: .*  .actual only.\n"));
@@ -138,7 +138,7 @@ TEST(Verify, AKeyframeThatDoesNotFitItsCommandsIsADifference) {
     frame.ticks = 0;
   });
   EXPECT_THAT(told(verify(Recording(memory_source(file)))),
-              HasSubstr("tick 240: random.luck is unset, was 3\nThe keyframe does not fit"));
+              HasSubstr("tick 240: random.luck is nil, was 3\nThe keyframe does not fit"));
 }
 
 TEST(CompareFilter, TuningThatLeavesTheChosenFieldsAndEventsAloneIsNoDifference) {
@@ -150,13 +150,14 @@ TEST(CompareFilter, TuningThatLeavesTheChosenFieldsAndEventsAloneIsNoDifference)
                       "world.spawn('ant', vec(1, 1)) end } game.player"}};
   EXPECT_NE(after_edits(tuning), "ok");
   EXPECT_EQ(after_edits(tuning, filter), "ok");
-  EXPECT_THAT(after_edits(tuning, {{"hero.position"}}), ContainsRegex("hero [0-9]+: position is"));
+  EXPECT_THAT(after_edits(tuning, {{"hero.position"}}),
+              ContainsRegex("hero [0-9]+ .bob.: position is"));
 }
 
 TEST(CompareFilter, AChosenFieldOrEventThatMovesIsReportedAtItsTick) {
   const Edits stronger{{"DAMAGE = 3", "DAMAGE = 5"}};
   EXPECT_THAT(after_edits(stronger, {{"score"}}),
-              ContainsRegex("^tick 120: seat .*score is 1, was 0"));
+              ContainsRegex("^tick 120: player ann: score is 1, was 0"));
   EXPECT_THAT(after_edits(stronger, {.events = {"kill"}}),
               HasSubstr("tick 120: count(kill) is 1, was 0"));
   EXPECT_THAT(after_edits({{"\"gun\"", "\"axe\""}}, {.events = {"kill"}}),
@@ -209,7 +210,7 @@ TEST(Diff, ACommandThatOnlyOneHasIsShown) {
   }
   recorder.finish(match);
   EXPECT_THAT(told(diff(duel_recording(60), Recording(memory_source(encoded(records))))),
-              HasSubstr("tick 33: player 1 leaves  (actual only)"));
+              HasSubstr("tick 33: player bob leaves  (actual only)"));
 }
 
 TEST(Diff, AShorterRecordingAgreesAsFarAsItGoes) {

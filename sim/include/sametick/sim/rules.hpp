@@ -97,6 +97,17 @@ struct Choice {
 /// `initial`. Throws Error if they do not fit.
 List conform(const List& arguments, const Choice& choice);
 
+/// Ranks all players that a host has kept by one of their saved states. The match and the seat each
+/// have a list of texts under its name, which SetRanks fills with one line for each place.
+struct Leaderboard {
+  static constexpr std::uint32_t max_size = 100;
+
+  Name name;
+  Name state;
+  std::uint32_t size = 10;
+  bool lowest_first = false;
+};
+
 struct Limits {
   static constexpr std::uint32_t most_entities = 1U << EntityId::slot_bits;
   static constexpr std::uint32_t most_players = 4096;
@@ -163,6 +174,16 @@ struct Rules {
   bool portable = false;
   /// Only what plays back a match from an older release lowers this.
   std::uint32_t version = rules_version;
+
+  std::vector<Leaderboard> leaderboards;
+  /// Rewrites, within a tick, what another version of the game has saved of a player. It may be
+  /// empty, and may throw Error.
+  std::function<void(std::vector<Field>&)> migrate_saved;
+  /// Names the function that runs for a seat after LoadSaved, or is empty.
+  std::string on_reload;
+
+  /// Whether the seat has a saved state.
+  bool saves_players() const;
 };
 
 }  // namespace sametick

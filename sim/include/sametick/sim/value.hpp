@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -103,6 +104,9 @@ class Value {
 /// For people: `12`, `0.4`, `true`, `#37`, `(1, 2)`, `red`, `"text"`, `[1, 2]` or `unset`.
 std::string to_string(const Value& value);
 
+/// A whole or fixed-point number, for what lies outside the simulation, such as a leaderboard.
+std::optional<double> number_in(const Value& value);
+
 struct Field {
   Name name;
   Value value;
@@ -145,6 +149,8 @@ struct StateSpec {
   /// The range of a number, in whole units.
   std::int64_t min = std::numeric_limits<std::int64_t>::min();
   std::int64_t max = std::numeric_limits<std::int64_t>::max();
+  /// It follows the player from one visit to the next. Only for a seat, and never for an entity id.
+  bool saved = false;
 };
 
 /// The name of a state, looked up once by World::state_handle. It serves for every kind that has a

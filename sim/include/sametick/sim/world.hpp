@@ -37,6 +37,19 @@ struct Fault {
   std::string message;
 };
 
+/// What a host must store for a player who is no bot and has an identity.
+struct SavedChange {
+  PlayerNumber player{};
+  std::string identity;
+  Name state;
+  /// May be unset, which must be stored as such.
+  Value value;
+  /// A migration has taken the state away.
+  bool erased = false;
+
+  friend bool operator==(const SavedChange&, const SavedChange&) = default;
+};
+
 /// What a tick did, together with what was done to the world since the tick before. Ids are in
 /// order.
 struct Report {
@@ -71,6 +84,8 @@ struct Report {
   std::vector<EntityId> recipients;
   /// Those of `changed` that only have new input, and the facing that goes with it.
   std::vector<EntityId> only_input;
+  /// The last value of each saved state that changed, or that a player's data lacked on joining.
+  std::vector<SavedChange> saves;
 };
 
 struct Player {

@@ -1,0 +1,12 @@
+-- Uses the names of the Lua API that no released game in tests/released does.
+game.about { api = 1, id = "newer-api" }
+
+game.player {
+  states = { gold = { default = 0, saved = true }, known_as = "" },
+  on_join = function(player)
+    player.known_as = player.identity
+    player.gold = player.gold + 1
+  end,
+}
+
+game.leaderboard("richest", { state = "gold" })

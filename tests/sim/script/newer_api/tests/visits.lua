@@ -1,0 +1,12 @@
+invariant("nobody is in debt", function()
+  for _, player in ipairs(world.players()) do
+    expect(player.gold >= 0)
+  end
+end)
+
+scenario("a player comes back with what was saved", function()
+  local ann = join("Ann", { identity = "a1", saved = { gold = 41 } })
+  expect(ann.gold, 42)
+  expect(ann.known_as, "a1")
+  expect(join("Bob").gold, 1)
+end)
