@@ -15,6 +15,7 @@ struct Action {
     stop,
     button,
     menu,
+    point,
     chat,
     team_chat,
     scores,
@@ -35,7 +36,8 @@ struct Action {
   Type type = Type::stop;
   /// The direction of a move or an aim.
   Cell direction;
-  /// Which button or menu, which way to follow or step, how many seconds or tenths to seek.
+  /// Which button, menu or pointing, which way to follow or step, how many seconds or tenths to
+  /// seek.
   int number = 0;
 
   friend bool operator==(const Action&, const Action&) = default;

@@ -36,6 +36,11 @@ Bindings::Bindings(const KeyChoices& choices, const shown::Game& game,
   for (std::size_t i = 0; role == Role::player && i < menus.size(); ++i)
     bind(from_game(menus[i].key), {Action::Type::menu, {}, static_cast<int>(i)});
 
+  for (std::size_t i = 0; role == Role::player && i < game.pointings.size(); ++i) {
+    for (const std::string& key : game.pointings[i].keys)
+      bind(from_game(key), {Action::Type::point, {}, static_cast<int>(i)});
+  }
+
   for (const StockAction& stock : defaults) {
     for (std::string_view rest = stock.keys; !rest.empty();) {
       const std::string_view key = rest.substr(0, rest.find(' '));

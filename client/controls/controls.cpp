@@ -40,6 +40,10 @@ bool steer_selection(std::size_t& selected, std::size_t count, const InputEvent&
     if (numbered < count) selected = numbered;
     return numbered < count;
   }
+  constexpr std::size_t page = 10;
+  if (key.key == "home" || key.key == "page_up")
+    selected -= key.key == "home" ? selected : std::min(selected, page);
+  if (key.key == "end" || key.key == "page_down") selected += key.key == "end" ? count : page;
   const int way = vertical_way(key);
   selected = (std::min(selected, count - 1) + (way < 0 ? count - 1 : way > 0 ? 1 : 0)) % count;
   return key.key == "enter";
@@ -58,9 +62,11 @@ Role Controls::role() const {
 }
 
 void Controls::handle(const InputEvent& event, client::Time now) {
+  // A button that was down when the cursor appeared must still come up.
+  if (event.type == InputEvent::Type::release) held_.release(event.bare_key);
+  if (pointer_.handle(event, bindings_.find(event.key), now)) return send_input(now);
   if (event.point) handle_mouse(event, now);
   if (event.type == InputEvent::Type::focus_lost) held_.release_all();
-  if (event.type == InputEvent::Type::release) held_.release(event.bare_key);
   if (event.is_down()) {
     const client::State state = client_.status().state;
     if (state != client::State::playing && event.key == "esc") {
@@ -68,11 +74,12 @@ void Controls::handle(const InputEvent& event, client::Time now) {
     } else if (overlays_.typing) {
       type(event, now);
     } else if (const std::optional<Action> action = bindings_.find(event.key);
-               !handle_page(event) && action) {
+               !handle_page(event, now) && action) {
       if (action->type <= Action::Type::aim || action->type == Action::Type::button) {
         hold(event, *action, now);
       } else if (event.type == InputEvent::Type::press || action->type >= Action::Type::step) {
         perform(*action, now);
+        if (event.point) pointer_.handle(event, action, now);
       }
     }
   }
@@ -82,6 +89,7 @@ void Controls::handle(const InputEvent& event, client::Time now) {
 void Controls::handle_mouse(const InputEvent& event, client::Time now) {
   if (role() == Role::player && !client_.game().buttons.empty()) {
     overlays_.crosshair = event.point;
+    if (hero_place_) aim_ = screen_.place_under(*event.point) - *hero_place_;
     aim_used_ = now;
   } else if (const std::optional<double> share = screen_.timeline_share_under(*event.point);
              share && event.is_down()) {
@@ -108,13 +116,21 @@ void Controls::hold(const InputEvent& key, const Action& action, client::Time no
 
 void Controls::perform(const Action& action, client::Time now) {
   const auto toggle = [&](Page page) {
-    overlays_.page = overlays_.page == page ? Page::none : page;
+    const bool is_open = overlays_.page == page;
+    close_page();
+    if (!is_open) overlays_.page = page;
   };
   switch (action.type) {
     case Action::Type::stop: held_.release_all(); break;
     case Action::Type::menu:
       if (action.number < std::ssize(client_.menus()))
         open_menu(client_.menus()[static_cast<std::size_t>(action.number)]);
+      break;
+    case Action::Type::point:
+      held_.release_all();
+      if (action.number < std::ssize(client_.game().pointings))
+        pointer_.start(client_.game().pointings[static_cast<std::size_t>(action.number)].choice,
+                       {});
       break;
     case Action::Type::chat:
     case Action::Type::team_chat:
@@ -157,7 +173,7 @@ bool Controls::handle_inspector(const InputEvent& key) {
   return true;
 }
 
-bool Controls::handle_page(const InputEvent& key) {
+bool Controls::handle_page(const InputEvent& key, client::Time now) {
   const Page page = overlays_.page;
   if (key.point) return false;
   if (page == Page::none) return handle_inspector(key);
@@ -166,7 +182,7 @@ bool Controls::handle_page(const InputEvent& key) {
     wants_to_leave_ = key.key == "y" || key.key == "enter";
   }
   if (page == Page::leave || key.key == "esc") {
-    overlays_.page = Page::none;
+    close_page();
     return true;
   }
   if (page == Page::help && (key.key == "up" || key.key == "down")) {
@@ -177,9 +193,24 @@ bool Controls::handle_page(const InputEvent& key) {
   if (menu == nullptr) return false;
   if (!steer_selection(overlays_.menu_entry, menu->entries.size(), key))
     return vertical_way(key) != 0;
-  const shown::MenuEntry entry = menu->entries[overlays_.menu_entry];
-  if (client_.choose(entry.choice, entry.arguments)) overlays_.page = Page::none;
+  pick(shown::Menu(*menu), now);
   return true;
+}
+
+void Controls::pick(const shown::Menu& menu, client::Time now) try {
+  const shown::MenuEntry& entry = menu.entries[overlays_.menu_entry];
+  if (entry.disabled) return;
+  const bool sent = pointer_.start(entry.choice, entry.arguments) ||
+                    client_.choose(entry.choice, entry.arguments);
+  if (sent && !menu.stays_open) overlays_.page = Page::none;
+} catch (const Error& error) {
+  screen_.notify(error.what(), now);
+}
+
+void Controls::close_page() {
+  const shown::Menu* menu = open_menu();
+  if (menu != nullptr && !menu->on_close.empty()) client_.choose(menu->on_close);
+  overlays_.page = Page::none;
 }
 
 const shown::Menu* Controls::open_menu() const {
@@ -191,7 +222,9 @@ const shown::Menu* Controls::open_menu() const {
 void Controls::open_menu(const shown::Menu& menu) {
   const bool is_open = open_menu() == &menu;
   held_.release_all();
-  overlays_.page = is_open ? Page::none : Page::menu;
+  close_page();
+  if (is_open) return;
+  overlays_.page = Page::menu;
   overlays_.menu = menu.name;
   overlays_.menu_entry = 0;
 }
@@ -221,7 +254,10 @@ void Controls::observe(const shown::View& view, client::Time now) {
   tick_ = view.tick;
   const client::Duration elapsed = now - std::exchange(observed_, now).value_or(now);
   if (role() != Role::player) return spectating_.roam(held_.pushed(now).move, view, elapsed);
-  if (const shown::Entity* hero = view.find(view.you); hero != nullptr && overlays_.crosshair)
+  pointer_.observe(view);
+  const shown::Entity* hero = view.find(view.you);
+  hero_place_ = hero != nullptr ? std::optional(hero->position) : std::nullopt;
+  if (hero != nullptr && overlays_.crosshair)
     aim_ = screen_.place_under(*overlays_.crosshair) - hero->position;
 }
 

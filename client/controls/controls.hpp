@@ -5,6 +5,7 @@
 #include "client/controls/bindings.hpp"
 #include "client/controls/held_keys.hpp"
 #include "client/controls/input_event.hpp"
+#include "client/controls/pointer.hpp"
 #include "client/controls/spectating.hpp"
 #include "client/display/screen.hpp"
 
@@ -36,10 +37,12 @@ class Controls {
   Role role() const;
   const shown::Menu* open_menu() const;
   void open_menu(const shown::Menu& menu);
+  void close_page();
+  void pick(const shown::Menu& menu, client::Time now);
   void follow_menus();
   void type(const InputEvent& key, client::Time now);
   /// Returns whether the open page took the key.
-  bool handle_page(const InputEvent& key);
+  bool handle_page(const InputEvent& key, client::Time now);
   bool handle_inspector(const InputEvent& key);
   void handle_mouse(const InputEvent& event, client::Time now);
   void hold(const InputEvent& key, const Action& action, client::Time now);
@@ -52,6 +55,7 @@ class Controls {
   Bindings bindings_;
   display::Overlays overlays_;
   Spectating spectating_;
+  Pointer pointer_{client_, screen_, overlays_.cursor};
   bool has_releases_ = false;
   bool wants_to_leave_ = false;
   /// The menus that open by themselves, and have already done so.
@@ -63,6 +67,8 @@ class Controls {
   /// The aim lapses when neither it nor a button has been used for a while. The player then faces
   /// forward.
   Vec aim_;
+  /// Where the last frame showed the player's entity.
+  std::optional<Vec> hero_place_;
   client::Time aim_used_;
   Tick tick_;
   std::optional<client::Time> observed_;

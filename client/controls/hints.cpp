@@ -81,6 +81,10 @@ void describe_keys(display::Overlays& overlays, const Bindings& bindings,
     add(bindings.keys_of({Action::Type::menu, {}, i}),
         client.menus()[static_cast<std::size_t>(i)].title, true);
   }
+  for (int i = 0; i < std::ssize(client.game().pointings); ++i) {
+    add(bindings.keys_of({Action::Type::point, {}, i}),
+        client.game().pointings[static_cast<std::size_t>(i)].label, true);
+  }
   if (plays) add(sets_of(bindings, {"stop"}), "Stop", !has_releases);
   if (plays && !client.game().buttons.empty()) {
     Keys aims = sets_of(bindings, {"aim_up", "aim_left", "aim_down", "aim_right"});

@@ -10,9 +10,38 @@ namespace {
 
 constexpr int text_columns = 74;
 constexpr int message_columns = 60;
+/// For its footer.
+constexpr int least_menu_columns = 25;
 
 double in_ms(client::Duration duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+/// The part of a pane in whose middle a menu with an inside of this size stands.
+Pane menu_frame(const Pane& pane, Menu::Position position, Size inside) {
+  const Size outer{inside.columns + 4, inside.rows + 2};
+  switch (position) {
+    case Menu::Position::top: return pane.part({}, {pane.columns(), outer.rows});
+    case Menu::Position::bottom: return pane.part({0, pane.rows() - outer.rows}, pane.size());
+    case Menu::Position::left: return pane.part({}, {outer.columns, pane.rows()});
+    case Menu::Position::right: return pane.part({pane.columns() - outer.columns, 0}, pane.size());
+    default: return pane;
+  }
+}
+
+void draw_entries(const Pane& pane, const std::vector<shown::MenuEntry>& entries,
+                  std::size_t selected) {
+  const auto rows = static_cast<std::size_t>(pane.rows());
+  const std::size_t first = selected < rows ? 0 : selected + 1 - rows;
+  for (std::size_t i = first; i < std::min(entries.size(), first + rows); ++i) {
+    const int row = static_cast<int>(i - first);
+    Style style{.bold = i == selected, .reverse = i == selected};
+    if (entries[i].disabled) style.color = theme::faint;
+    pane.repeat({0, row}, pane.columns(), " ", style);
+    if (i < 9 && !entries[i].disabled)
+      pane.write({1, row}, std::to_string(i + 1), i == selected ? style : Style{theme::accent});
+    pane.write({3, row}, pane.fit(entries[i].label, pane.columns() - 3), style);
+  }
 }
 
 }  // namespace
@@ -60,24 +89,42 @@ int draw_help(const Pane& pane, const shown::Game& game, const std::vector<Hint>
 
 void draw_menu(const Pane& pane, const shown::Menu& menu, std::size_t selected,
                std::string_view heading) {
-  int columns = pane.width(heading) + 4;
+  const bool is_at_side =
+      menu.position == Menu::Position::left || menu.position == Menu::Position::right;
+  const bool is_at_edge =
+      menu.position == Menu::Position::top || menu.position == Menu::Position::bottom;
+  const int most_columns = (is_at_side ? pane.columns() / 2 : pane.columns()) - 4;
+  int columns = std::max({pane.width(heading) + 4, pane.width(menu.title) + 2, least_menu_columns});
   for (const shown::MenuEntry& entry : menu.entries)
     columns = std::max(columns, pane.width(entry.label) + 4);
-  const int top = heading.empty() ? 0 : 1;
-  const Pane box = pane.box({columns, top + static_cast<int>(menu.entries.size())}, menu.title,
-                            "enter picks, esc closes");
-  box.write({3, 0}, heading, {theme::faint});
-  const Pane inside = box.part({0, top}, box.size());
-  const auto rows = static_cast<std::size_t>(inside.rows());
-  const std::size_t first = selected < rows ? 0 : selected + 1 - rows;
-  for (std::size_t i = first; i < std::min(menu.entries.size(), first + rows); ++i) {
-    const int row = static_cast<int>(i - first);
-    const Style style{.bold = i == selected, .reverse = i == selected};
-    inside.repeat({0, row}, inside.columns(), " ", style);
-    if (i < 9)
-      inside.write({1, row}, std::to_string(i + 1), i == selected ? style : Style{theme::accent});
-    inside.write({3, row}, pane.fit(menu.entries[i].label, inside.columns() - 3), style);
+  for (const std::string& paragraph : menu.text)
+    columns = std::max(
+        columns, std::min(pane.width(paragraph), is_at_edge ? text_columns : message_columns));
+  columns = std::min(columns, most_columns);
+  std::vector<std::string> lines;
+  for (const std::string& paragraph : menu.text) {
+    for (std::string& line : pane.wrap(paragraph, columns)) lines.push_back(std::move(line));
   }
+  if (!lines.empty() && !menu.entries.empty()) lines.emplace_back();
+  if (!heading.empty()) lines.push_back("   " + std::string(heading));
+
+  const int count = static_cast<int>(menu.entries.size());
+  const int top = static_cast<int>(lines.size());
+  const int most_rows = (is_at_edge ? std::max(pane.rows() / 2, top + 5) : pane.rows()) - 2;
+  const Size size{columns, std::min({top + count, most_rows, pane.rows() - 2})};
+  // The text gives way to the entries.
+  const int text_rows = std::max(std::min(top, size.rows - std::min(count, 3)), 0);
+  selected = std::min(selected, std::max<std::size_t>(menu.entries.size(), 1) - 1);
+  const std::string footer = size.rows - text_rows < count
+                                 ? fmt::format("{} of {}, esc closes", selected + 1, count)
+                                 : "enter picks, esc closes";
+  const Pane box = menu_frame(pane, menu.position, size).box(size, menu.title, footer);
+  for (int row = 0; row < text_rows; ++row) {
+    const bool is_cut = row == text_rows - 1 && text_rows < top - 1;
+    box.write({0, row}, is_cut ? "..." : lines[static_cast<std::size_t>(row)],
+              {heading.empty() ? theme::text : theme::faint});
+  }
+  draw_entries(box.part({0, text_rows}, box.size()), menu.entries, selected);
 }
 
 void draw_network(const Pane& pane, const client::Statistics& statistics) {

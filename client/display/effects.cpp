@@ -40,7 +40,7 @@ void Effects::add(const shown::Event& event, const EventLook& look, Tick now) {
   Fixed& radius = effect.look.radius;
   for (const auto& [name, value] : event.fields) {
     if (name == "from" && value.type() == Type::vector) effect.from = value.vector();
-    if (name == "radius" && value.type() == Type::fixed) radius = value.fixed();
+    if (name == "radius" && value.type() == Type::fixed) radius = Fixed::from_raw(value.steps());
     if (name == "radius" && value.type() == Type::integer)
       radius = Fixed::from_double(static_cast<double>(value.integer()));
   }

@@ -11,6 +11,9 @@ namespace {
 constexpr int bar_columns = 10;
 constexpr int item_gap = 2;
 constexpr int flashes_per_s = 4;
+constexpr int turn_s = 3;
+/// What the lines that take turns leave free, for a count such as "12/30".
+constexpr int count_columns = 8;
 
 std::string countdown_text(std::int64_t ticks, int tick_rate) {
   const std::int64_t seconds = (std::max<std::int64_t>(ticks, 0) + tick_rate - 1) / tick_rate;
@@ -73,30 +76,45 @@ void Hud::update(const Pane& pane, const std::vector<shown::HudItem>& items, Tic
     if (!item.label.empty()) pieces.insert(pieces.begin(), {item.label + ' ', {theme::faint}});
     int width = 0;
     for (const Piece& piece : pieces) width += pane.width(piece.text);
-    if (next.column > 1 && next.column + width > columns_) next = {1, next.row + 1};
+    const auto room = [&] { return columns_ - (next.row >= max_rows - 1 ? count_columns : 0); };
+    if (next.column > 1 && next.column + width > room()) next = {1, next.row + 1};
+    if (1 + width > room() && item.type != HudItem::Type::bar) {
+      const std::string text = (item.label.empty() ? "" : pieces.front().text) + pieces.back().text;
+      for (std::string& line : pane.wrap(text, columns_ - count_columns - 1))
+        placed_.push_back({{1, next.row++}, {{std::move(line), pieces.back().style}}});
+      continue;
+    }
     placed_.push_back({next, std::move(pieces)});
     next.column += width + item_gap;
   }
-  rows_ = std::clamp(next.row + 1, rows_, max_rows);
+  lines_ = placed_.empty() ? 1 : placed_.back().point.row + 1;
+  const int turns = std::max(lines_ - max_rows + 1, 1);
+  last_line_ =
+      max_rows - 1 + static_cast<int>(now.count / (std::int64_t{turn_s} * tick_rate) % turns);
+  rows_ = std::clamp(lines_, rows_, max_rows);
 }
 
 void Hud::draw(const Pane& pane) const {
   pane.fill(theme::panel);
   for (const Placed& item : placed_) {
     Point point = item.point;
+    if (point.row >= max_rows - 1 && point.row != last_line_) continue;
+    point.row = std::min(point.row, max_rows - 1);
     for (const Piece& piece : item.pieces)
       point.column = pane.write(point, piece.text, piece.style);
   }
+  if (lines_ > max_rows)
+    pane.write_right(max_rows - 1, fmt::format("{}/{} ", last_line_ + 1, lines_), {theme::faint});
 }
 
-void draw_banners(const Pane& pane, const std::vector<shown::HudItem>& items) {
-  int row = pane.rows() / 4;
+int draw_banners(const Pane& pane, const std::vector<shown::HudItem>& items, int row) {
   for (const shown::HudItem& item : items) {
     if (item.type != HudItem::Type::banner) continue;
     for (const std::string& line : pane.wrap(item.text, pane.columns() - 4))
       pane.write_centered(row++, "  " + line + "  ", {item.color, theme::panel, true, true});
     ++row;
   }
+  return row;
 }
 
 }  // namespace sametick::display

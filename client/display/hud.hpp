@@ -9,7 +9,8 @@ namespace sametick::display {
 /// A state of the match, as a player reads it. Empty if it is not set.
 std::string match_word(const client::Client& client, const Name& state);
 
-/// The game's bars, texts, lists and countdowns, flowed into lines.
+/// The game's bars, texts, lists and countdowns, flowed into lines. If there are too many, the last
+/// row takes turns among the rest, and says so.
 class Hud {
  public:
   static constexpr int max_rows = 4;
@@ -42,9 +43,12 @@ class Hud {
   std::vector<Trend> trends_;
   int rows_ = 1;
   int columns_ = 0;
+  int lines_ = 1;
+  /// The line that the last row shows.
+  int last_line_ = 0;
 };
 
-/// The game's banners, in the upper part of a pane.
-void draw_banners(const Pane& pane, const std::vector<shown::HudItem>& items);
+/// The game's banners, from a row down. Returns the first row that they leave free.
+int draw_banners(const Pane& pane, const std::vector<shown::HudItem>& items, int row);
 
 }  // namespace sametick::display

@@ -21,7 +21,7 @@ bool is_tagged(const shown::Player& player) {
 double merit(const shown::Player* player) {
   const Type type = player->scores.empty() ? Type::unset : player->scores[0].type();
   if (type == Type::integer) return static_cast<double>(player->scores[0].integer());
-  if (type == Type::fixed) return player->scores[0].fixed().to_double();
+  if (type == Type::fixed) return number_in(player->scores[0]).value_or(0);
   if (type == Type::flag) return player->scores[0].flag() ? 1 : 0;
   return std::numeric_limits<double>::lowest();
 }

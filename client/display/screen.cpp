@@ -80,6 +80,15 @@ void draw_typing(const Pane& pane, std::string_view text, bool to_team) {
   pane.write({pane.write({start, 0}, text, {theme::bright}), 0}, " ", {.reverse = true});
 }
 
+std::vector<Hint> cursor_hints(const Cursor& cursor) {
+  std::vector<Hint> hints{{cursor.label + ":", cursor.corner ? "the other corner" : "point"},
+                          {"enter", "or click"},
+                          {"esc", "cancel"},
+                          {"arrows", "move"}};
+  if (cursor.picks_entity) hints.push_back({"tab", "next"});
+  return hints;
+}
+
 void draw_scores(const Pane& pane, const client::Client& client) {
   const Scoreboard scoreboard(client);
   const std::string result = match_word(client, "result");
@@ -97,13 +106,17 @@ void draw_page(const Pane& pane, const client::Client& client, Overlays& overlay
     overlays.help_scroll = std::min(overlays.help_scroll, most);
   } else if (overlays.page == Page::leave) {
     draw_message(pane, "Leave the match?", "y or enter leaves. Any other key stays.", "");
-  } else if (overlays.page == Page::menu) {
-    for (const shown::Menu& menu : client.menus())
-      if (menu.name == overlays.menu) draw_menu(pane, menu, overlays.menu_entry);
+  } else if (overlays.page == Page::menu && !overlays.cursor) {
+    const int top = draw_banners(pane, client.hud(), 0);
+    for (const shown::Menu& menu : client.menus()) {
+      if (menu.name == overlays.menu)
+        draw_menu(pane.part({0, std::min(top, pane.rows() / 2)}, pane.size()), menu,
+                  overlays.menu_entry);
+    }
   } else if (overlays.page == Page::scores || !match_word(client, "result").empty()) {
     draw_scores(pane, client);
   } else {
-    draw_banners(pane, client.hud());
+    draw_banners(pane, client.hud(), pane.rows() / 4);
   }
 }
 
@@ -169,7 +182,7 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
   const bool minimap = !inspects && wide != overlays.minimap_toggled;
 
   draw_title_bar(whole.part({}, {columns, 1}), client);
-  world_.draw(field, client, view);
+  world_.draw(field, client, view, overlays.cursor);
   if (overlays.crosshair) {
     field.write({overlays.crosshair->column, overlays.crosshair->row - field.origin().row}, "+",
                 {.color = theme::accent, .bold = true});
@@ -204,6 +217,8 @@ void Screen::draw_match(const Pane& whole, const client::Client& client, const s
   bottom.fill(theme::panel);
   if (overlays.typing) {
     draw_typing(bottom, *overlays.typing, overlays.to_team);
+  } else if (overlays.cursor) {
+    draw_hints(bottom, cursor_hints(*overlays.cursor));
   } else {
     draw_hints(bottom, overlays.brief_hints);
   }

@@ -26,6 +26,7 @@ struct Overlays {
   bool to_team = false;
   /// Where the mouse aims.
   std::optional<Point> crosshair;
+  std::optional<Cursor> cursor;
 
   /// The hints of the bottom row, and those of the help page.
   std::vector<Hint> brief_hints;
@@ -50,6 +51,7 @@ class Screen {
             Overlays& overlays, client::Time now);
 
   Vec place_under(Point point) const { return world_.place_under(point); }
+  bool is_on_map(Point point) const { return world_.covers(point); }
   /// How far along a recording's timeline a point is, from 0 to 1, if it is on it.
   std::optional<double> timeline_share_under(Point point) const;
 

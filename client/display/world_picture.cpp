@@ -149,10 +149,28 @@ void WorldPicture::draw_sights(const Pane& pane, const TileMap& map,
     pane.write(camera_.point_of(place, 1), pane.either("∘", "'"), {theme::bright});
 }
 
-void WorldPicture::draw(const Pane& pane, const client::Client& client, const shown::View& view) {
+bool WorldPicture::covers(Point point) const {
+  return point.column >= origin_.column && point.column < origin_.column + size_.columns &&
+         point.row >= origin_.row && point.row < origin_.row + size_.rows;
+}
+
+void WorldPicture::draw_cursor(const Pane& pane, const Cursor& cursor) const {
+  const Point one = camera_.point_of(Cell::at(cursor.place));
+  const Point other = cursor.corner ? camera_.point_of(Cell::at(*cursor.corner)) : one;
+  const Style style{.color = theme::accent, .bold = true};
+  for (int row = std::min(one.row, other.row); row <= std::max(one.row, other.row); ++row) {
+    pane.write({std::min(one.column, other.column) - 1, row}, "[", style);
+    pane.write({std::max(one.column, other.column) + Camera::tile_columns, row}, "]", style);
+  }
+}
+
+void WorldPicture::draw(const Pane& pane, const client::Client& client, const shown::View& view,
+                        const std::optional<Cursor>& cursor) {
   if (pane.columns() == 0 || pane.rows() == 0) return;
   origin_ = pane.origin();
-  camera_.follow(view.eye, client.map(), pane.size());
+  size_ = pane.size();
+  camera_.follow(cursor && cursor->leads_camera ? cursor->place : view.eye, client.map(),
+                 pane.size());
   const shown::Entity* hero = hero_of(client, view);
   draw_tiles(pane, client, view);
   if (hero != nullptr && !client.game().buttons.empty()) draw_sights(pane, client.map(), *hero);
@@ -172,6 +190,7 @@ void WorldPicture::draw(const Pane& pane, const client::Client& client, const sh
     pane.write({point.column - 1, point.row}, "[", style);
     pane.write({point.column + Camera::tile_columns, point.row}, "]", style);
   }
+  if (cursor) draw_cursor(pane, *cursor);
 
   if (hero == nullptr) return;
   draw_entity(pane, *hero, view.tick, true);

@@ -11,6 +11,17 @@ namespace sametick::display {
 /// The entity that the player controls, or that a spectator follows. Null if there is none.
 const shown::Entity* hero_of(const client::Client& client, const shown::View& view);
 
+/// What the player is pointing at, for a choice.
+struct Cursor {
+  std::string label;
+  Vec place;
+  /// Where a box was begun.
+  std::optional<Vec> corner;
+  bool picks_entity = false;
+  /// It has been moved by keys, and so may leave what is shown.
+  bool leads_camera = false;
+};
+
 /// The map and all that is on it.
 class WorldPicture {
  public:
@@ -19,20 +30,24 @@ class WorldPicture {
   void add_effect(const shown::Event& event, const EventLook& look, Tick now) {
     effects_.add(event, look, now);
   }
-  void draw(const Pane& pane, const client::Client& client, const shown::View& view);
+  void draw(const Pane& pane, const client::Client& client, const shown::View& view,
+            const std::optional<Cursor>& cursor = {});
 
   /// The place on the map under a point of the canvas, as last drawn.
   Vec place_under(Point point) const;
+  bool covers(Point point) const;
   const Fog& fog() const { return fog_; }
 
  private:
   void draw_tiles(const Pane& pane, const client::Client& client, const shown::View& view) const;
   void draw_labels(const Pane& pane, const shown::View& view, const shown::Entity* hero) const;
   void draw_entity(const Pane& pane, const shown::Entity& entity, Tick now, bool is_hero) const;
+  void draw_cursor(const Pane& pane, const Cursor& cursor) const;
   void draw_sights(const Pane& pane, const TileMap& map, const shown::Entity& hero) const;
 
   Camera camera_;
   Point origin_;
+  Size size_;
   Fog fog_;
   Effects effects_;
   std::uint64_t epoch_ = 0;

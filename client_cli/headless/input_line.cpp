@@ -9,6 +9,7 @@
 #include "base/text/message.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/json/value_json.hpp"
 
 namespace sametick::cli {
 namespace {
@@ -82,11 +83,9 @@ Value read_value(const Json& json, Type type, Type item_type) {
   if (json.is_number_unsigned() && json.get<std::uint64_t>() > INT64_MAX)
     fail("a number is too large");
   if (json.is_number_integer()) return json.get<std::int64_t>();
-  if (json.is_number()) {
-    if (std::abs(json.get<double>()) > Fixed::max().to_double()) fail("a number is too large");
-    return Fixed::from_double(json.get<double>());
-  }
-  if (!json.is_array()) fail("an argument cannot be an object");
+  if (json.is_number()) return number_value(json.get<double>());
+  if (json.is_object() || type == Type::map || item_type == Type::map)
+    return value_of_stored_json(json);
   if (type == Type::vector) return read_place(json, "a vector");
   List items;
   for (const Json& item : json) items.push_back(read_value(item, item_type, Type::unset));

@@ -95,13 +95,17 @@ Json describe_players(const std::vector<shown::Player>& players) {
 
 Json describe_menu(const shown::Menu& menu) {
   const auto describe_entry = [](const shown::MenuEntry& entry) -> Json {
+    if (entry.disabled) return {{"label", entry.label}, {"disabled", true}};
     return {{"label", entry.label},
             {"choose", entry.choice.str()},
             {"arguments", list_of(entry.arguments, json_of)}};
   };
-  return {{"name", menu.name.str()},
-          {"title", menu.title},
-          {"entries", list_of(menu.entries, describe_entry)}};
+  Json described{{"name", menu.name.str()},
+                 {"title", menu.title},
+                 {"entries", list_of(menu.entries, describe_entry)}};
+  if (!menu.text.empty()) described["text"] = menu.text;
+  if (!menu.on_close.empty()) described["on_close"] = menu.on_close.str();
+  return described;
 }
 
 Json describe_chat(const shown::ChatLine& line) {

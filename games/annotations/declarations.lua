@@ -70,7 +70,10 @@ function game.map(name, draw) end
 
 ---@class Typed
 ---@field type? StateType
----@field of? StateType The type of a list's items.
+---@field of? StateType|Typed The items of a list or a map.
+---@field keys? StateType Makes it a map.
+---@field fields? table<string, boolean|number|string|Vec|State> Makes it a record.
+---@field optional? boolean A record, list or map starts as nil.
 ---@field default? Value
 ---@field min? integer
 ---@field max? integer
@@ -103,6 +106,9 @@ function game.map(name, draw) end
 ---@field audience? Audience
 ---@field body? KindBody|false
 ---@field controller? Controller|false
+---@field looks? table<string, Look> By boolean state, for those who see that it is true.
+---@field gives_sight? number How far its owner sees from it.
+---@field blocks_walkers? boolean
 ---@field can_sleep? boolean
 ---@field waking_radius? number
 ---@field on_spawn? Hook
@@ -141,6 +147,9 @@ function game.match(rules) end
 
 ---@class Choice
 ---@field arguments? Argument[]
+---@field point? "cell"|"entity"|"box" The player points at its last arguments.
+---@field keys? string|string[] They start the pointing.
+---@field label? string
 ---@field run fun(player: Player, ...: any)|string
 
 ---@param name string
@@ -170,6 +179,7 @@ function game.event(name, event) end
 ---@field bar? Reference
 ---@field full? integer|Reference
 ---@field list? Reference
+---@field item? string Words each item of the list, as in "{item.name}".
 ---@field countdown? Reference
 ---@field label? string
 ---@field color? Color
@@ -178,7 +188,10 @@ function game.event(name, event) end
 function game.hud(items) end
 
 ---@class MenuEntry: Shown
----@field choice string
+---@field choice? string Without one, the entry only informs.
+---@field each? Reference A list or map, with an entry for each item.
+---@field pass? Reference The first argument, in place of the key.
+---@field enabled? Reference|Reference[]
 ---@field label? string
 ---@field arguments? Value
 ---@field each_player? boolean
@@ -188,6 +201,10 @@ function game.hud(items) end
 ---@field entries MenuEntry[]
 ---@field title? string
 ---@field key? string Without one, it opens by itself.
+---@field text? string|(string|HudItem)[] The paragraphs above the entries.
+---@field position? "center"|"top"|"bottom"|"left"|"right"
+---@field stays_open? boolean
+---@field on_close? string A choice.
 
 ---@param name string
 ---@param menu Menu

@@ -76,3 +76,27 @@ function events(name, player) end
 ---@param expected? any If left out, `actual` must be true.
 ---@param tolerance? number
 function expect(actual, expected, tolerance) end
+
+---@class ShownMenu
+---@field title string
+---@field text string[]
+---@field entries string[] The labels of those that can be picked.
+---@field disabled string[]
+
+---@class Screen
+---@field hud string[]
+---@field banners string[]
+---@field menus table<string, ShownMenu>
+---@field entities Entity[]
+
+---What the player is shown now.
+---@param player Player
+---@return Screen
+function screen(player) end
+
+---Takes a tick. Fails unless the entry is shown and enabled.
+---@param player Player
+---@param menu string
+---@param label string
+---@param ... Value What the player points at.
+function pick(player, menu, label, ...) end

@@ -4,7 +4,7 @@
 -- Distances are in tiles, durations in seconds, and angles in turns: 0.25 points down the map.
 
 ---@alias Place Vec|Entity A point, or an entity for its position.
----@alias Value nil|boolean|number|string|Vec|Entity|(boolean|number|string|Vec|Entity)[]
+---@alias Value nil|boolean|number|string|Vec|Entity|table
 ---@alias Color
 ---| "black"|"blue"|"brown"|"cyan"|"gray"|"green"|"magenta"|"orange"|"purple"|"red"|"white"|"yellow"
 ---| string # "#rrggbb"

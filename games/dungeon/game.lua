@@ -2,10 +2,13 @@
 
 local settings = require "settings"
 local heroes = require "heroes"
+local items = require "items"
 local monsters = require "monsters"
+local shop = require "shop"
 require "bots"
 require "levels"
 require "things"
+require "trade"
 
 game.about {
   api = 1,
@@ -15,21 +18,36 @@ game.about {
     "Find the keycards o-, walk into their doors ++, and take the stairs >> down to the Lich.",
     "Monsters sleep until you come near or make a noise. Mind the spikes ^^.",
     "Loot:  $ gold   ! potion   // arrows.  Stand by a fallen friend to revive them.",
+    "Walk up to the merchant M$ to buy and sell. Your hero and belongings are kept.",
   },
   sight = 14,
   line_of_sight = true,
 }
 
 game.player {
-  states = { level = 1, xp = 0, next_level = 20, gold = 0 },
-  on_round = function(player)
-    if match.depth == 1 then
-      player.level, player.xp, player.next_level, player.gold = 1, 0, 20, 0
-    end
-    heroes.enter(player)
-  end,
+  states = {
+    level = { default = 1, saved = true },
+    xp = { default = 0, saved = true },
+    next_level = { default = 20, saved = true },
+    fame = { default = 0, saved = true },
+    gold = { default = 0, min = 0, saved = true },
+    bag = { of = items.Item, max_length = items.bag_size, audience = "owner", saved = true },
+    worn = { keys = "name", of = items.Item, audience = "owner", saved = true },
+    items_had = { default = 0, audience = "nobody", saved = true },
+    -- What is being said to the merchant, and to other players.
+    topic = { type = "name", audience = "owner" },
+    trader = { type = "entity" },
+    partner = { type = "entity", audience = "owner" },
+    offer = {
+      fields = { seller = { type = "entity" }, id = 0, name = "", price = 0 },
+      optional = true,
+      audience = "owner",
+    },
+  },
+  on_join = function(player) player.trader = not player.bot and player or nil end,
+  on_round = function(player) heroes.enter(player) end,
   on_leave = function() match:send_in(0.1, "count_the_fallen") end,
-  actions = { earn = heroes.earn },
+  actions = { earn = heroes.earn, end_talk_if_gone = shop.end_talk_if_gone },
 }
 
 local function end_quest(winner, text)
@@ -37,7 +55,12 @@ local function end_quest(winner, text)
 end
 
 game.match {
-  states = { depth = 1, next_depth = 1, keys = { of = "name" } },
+  states = {
+    depth = 1,
+    next_depth = 1,
+    keys = { of = "name" },
+    wares = { of = items.Item, default = items.wares },
+  },
   on_round = function()
     match.depth, match.keys = match.next_depth, {}
     if settings.pack_time > 0 then match:repeat_timer("send_pack", settings.pack_time) end
@@ -65,6 +88,7 @@ game.hud {
   { bar = "player.xp", full = "player.next_level", label = "XP", color = "purple" },
   { text = "Arrows {entity.arrows}", color = "brown" },
   { text = "${player.gold}", color = "yellow" },
+  { text = "{player.worn.weapon.name} {player.worn.weapon.durability}%" },
   { list = "match.keys", label = "Keys", when = "match.keys" },
   { text = "Depth {match.depth}/" .. settings.levels },
   { banner = "You are down. Wait for a friend.", when = "entity.down", unless = "match.result" },
@@ -74,3 +98,15 @@ game.scoreboard {
   { state = "level", label = "Level" },
   { state = "gold", label = "Gold" },
 }
+
+game.leaderboard("famous", { state = "fame", size = 5 })
+
+game.menu("hall_of_fame", {
+  title = "Fame",
+  key = "o",
+  text = "All the experience that a hero has ever earned. You have {player.fame}.",
+  entries = {
+    { each = "match.famous", label = "{item.place}. {item.name}  {item.value}" },
+    { each = "player.famous", when = "item.place > 5", label = "{item.place}. {item.name}  {item.value}" },
+  },
+})

@@ -1,6 +1,7 @@
 -- What a player controls, on its feet or fallen.
 
 local combat = require "combat"
+local items = require "items"
 
 local heroes = {}
 
@@ -23,7 +24,7 @@ function heroes.enter(player, place, share_of_health)
 end
 
 function heroes.earn(player, xp)
-  player.xp = player.xp + xp
+  player.xp, player.fame = player.xp + xp, player.fame + xp
   while player.xp >= player.next_level do
     player.xp, player.level = player.xp - player.next_level, player.level + 1
     player.next_level = 20 * player.level
@@ -39,7 +40,8 @@ local function strike(self)
   world.emit("swing", { at = point })
   for _, monster in ipairs(world.near(self, 1.7, { kind = "monster", in_sight = true })) do
     if (monster.position - self.position):unit():dot(self.forward) > 0.1 then
-      monster:send("hurt", 10 + 2 * self.player.level, self.position, self.player)
+      local damage = 10 + 2 * self.player.level + items.use_worn(self.player, "weapon")
+      monster:send("hurt", damage, self.position, self.player)
     end
   end
   combat.make_noise(point, 7)
@@ -86,7 +88,9 @@ game.kind("hero", {
     end,
     hurt = function(self, damage, from)
       self:start_timer("wounded", 4)
-      if match.winner or not combat.suffer(self, damage, from) then return end
+      if match.winner then return end
+      damage = math.max(damage - items.use_worn(self.player, "armor"), 1)
+      if not combat.suffer(self, damage, from) then return end
       world.announce(self.player.name .. " is down")
       self.player:spawn("fallen", self, { arrows = self.arrows })
       match:send("count_the_fallen")

@@ -12,7 +12,7 @@ local ways = { vec(1, 0), vec(0, 1), vec(-1, 0), vec(0, -1) }
 
 local legend = {
   "legend", "$ = gold", "! = potion", "/ = arrows", "^ = spikes", "> = stairs", "r = rat",
-  "g = goblin", "a = archer", "O = ogre", "L = lich",
+  "g = goblin", "a = archer", "O = ogre", "L = lich", "M = merchant",
 }
 for number, color in ipairs(things.colors) do
   legend[#legend + 1] = ("%d = keycard color=%s"):format(number, color)
@@ -135,6 +135,7 @@ game.map("depths", function()
   end
 
   fill(canvas, rooms[1].middle - vec(1, 1), rooms[1].middle + vec(1, 1), "@")
+  fill(canvas, rooms[1].middle - vec(3, 2), rooms[1].middle - vec(3, 2), "M")
   fill(canvas, last.middle, last.middle, depth < settings.levels and ">" or "L")
   lock(canvas, rooms, last, math.min(depth, #things.colors, last.distance))
   for number = 2, #rooms do

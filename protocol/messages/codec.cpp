@@ -3,6 +3,7 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "protocol/messages/limits.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick::replication {
 namespace {
@@ -32,7 +33,7 @@ std::optional<std::int64_t> number_of(const Value& value) {
   switch (value.type()) {
     case Type::unset: return 0;
     case Type::integer: return value.integer();
-    case Type::fixed: return value.fixed().raw;
+    case Type::fixed: return value.steps();
     case Type::flag: return value.flag() ? 1 : 0;
     case Type::entity: return static_cast<std::int64_t>(value.entity().value);
     default: return std::nullopt;
@@ -43,7 +44,7 @@ Value value_of(wire::ValueType type, std::int64_t number) {
   switch (type) {
     case wire::ValueType::unset: return {};
     case wire::ValueType::integer: return number;
-    case wire::ValueType::fixed: return Fixed::from_raw(number);
+    case wire::ValueType::fixed: return Value::from_steps(number);
     case wire::ValueType::flag: return number != 0;
     case wire::ValueType::entity: return EntityId{static_cast<std::uint64_t>(number)};
     default: fail("a value has an unknown type");
@@ -60,13 +61,21 @@ Offset<wire::Value> write_value(Builder& builder, const Value& value) {
       const wire::Point point = point_of(value.vector());
       return wire::CreateValue(builder, type, 0, {}, &point);
     }
+    case Type::map:
+      return wire::CreateValue(builder, wire::ValueType::unset, 0, {}, nullptr,
+                               write_values(builder, pairs_of_map(value)), wire::Structure::map);
     case Type::list: {
+      bool nests = false;
       std::vector<Offset<wire::Value>> items;
       items.reserve(value.item_count());
-      value.for_each_item([&](const Value& item) { items.push_back(write_value(builder, item)); });
+      value.for_each_item([&](const Value& item) {
+        nests |= is_container(item);
+        items.push_back(write_value(builder, item));
+      });
       return wire::CreateValue(
-          builder, type, 0, {}, nullptr,
-          items.empty() ? Offset<Tables<wire::Value>>() : builder.CreateVector(items));
+          builder, nests ? wire::ValueType::unset : type, 0, {}, nullptr,
+          items.empty() ? Offset<Tables<wire::Value>>() : builder.CreateVector(items),
+          nests ? wire::Structure::list : wire::Structure::none);
     }
     default: return wire::CreateValue(builder, type, *number_of(value));
   }
@@ -100,9 +109,10 @@ std::size_t size_bound(const Value& value) {
   std::size_t size = table_bound(5, 12);
   if (value.type() == Type::name) size += string_bound(value.name().view());
   if (value.type() == Type::text) size += string_bound(value.text());
-  if (value.type() == Type::list) {
-    value.for_each_item([&](const Value& item) { size += size_bound(item); });
-  }
+  for (std::size_t index = 0; is_container(value) && index < value.item_count(); ++index)
+    size += size_bound(value.item(index)) +
+            (value.type() == Type::map ? size_bound(value.key(index)) : 0);
+  if (is_structure(value)) size += 8;
   return size;
 }
 
@@ -148,6 +158,12 @@ Name Reader::name(const flatbuffers::String* string) {
 
 Value Reader::value(const wire::Value* table) {
   if (table == nullptr) return {};
+  if (const wire::Structure structure = table->structure(); structure != wire::Structure::none) {
+    const bool is_map = structure == wire::Structure::map;
+    List items = each(table->items(), std::size_t{StateSpec::max_size_limit} * (is_map ? 2 : 1),
+                      [&](const wire::Value& item) { return value(&item); });
+    return is_map ? map_of_pairs(std::move(items)) : Value::compact(std::move(items));
+  }
   switch (table->type()) {
     case wire::ValueType::name: return name(table->text());
     case wire::ValueType::text: return text(table->text());
@@ -155,7 +171,8 @@ Value Reader::value(const wire::Value* table) {
       return table->point() != nullptr ? vector_of(*table->point()) : Vec{};
     case wire::ValueType::list:
       return each(table->items(), StateSpec::max_size_limit, [&](const wire::Value& item) {
-        require(item.type() != wire::ValueType::list, "a list holds a list");
+        require(item.type() != wire::ValueType::list && item.structure() == wire::Structure::none,
+                "a list holds a list");
         return value(&item);
       });
     default: return value_of(table->type(), table->number());

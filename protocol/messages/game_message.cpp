@@ -18,9 +18,15 @@ auto write_specs(Builder& builder, const std::vector<StateSpec>& specs) {
     const auto initial = unless(spec.initial, {});
     const auto min = unless(spec.min, StateSpec{}.min);
     const auto max = unless(spec.max, StateSpec{}.max);
-    return wire::CreateStateSpec(builder, name, static_cast<wire::ValueType>(spec.type),
-                                 static_cast<wire::ValueType>(spec.item_type), initial,
-                                 spec.max_size, min, max);
+    const bool is_map = spec.type == Type::map;
+    const bool nests = spec.item_type >= Type::list;
+    return wire::CreateStateSpec(
+        builder, name, static_cast<wire::ValueType>(is_map ? Type::unset : spec.type),
+        static_cast<wire::ValueType>(nests ? Type::integer : spec.item_type), initial,
+        spec.max_size, min, max,
+        is_map  ? wire::Structure::map
+        : nests ? wire::Structure::list
+                : wire::Structure::none);
   });
 }
 
@@ -33,6 +39,8 @@ std::vector<StateSpec> read_specs(Reader& reader, const Tables<wire::StateSpec>*
                    .initial = reader.value(table.initial()),
                    .item_type = static_cast<Type>(table.item_type()),
                    .max_size = table.max_size()};
+    if (table.structure() == wire::Structure::map) spec.type = Type::map;
+    if (table.structure() == wire::Structure::list) spec.item_type = Type::map;
     require(!spec.initial.is_set() || spec.initial.type() == spec.type,
             "a state starts with a value of another type");
     if (table.min() != nullptr) spec.min = table.min()->number();
@@ -52,8 +60,12 @@ Offset<wire::Kind> write_kind(Builder& builder, const shown::Kind& kind) {
                                  animation.ticks_per_frame, animation.loops);
   });
   const wire::Point half_size = point_of(kind.half_size);
+  const auto looks = write_each(builder, kind.looks, [&](const StateLook& other) {
+    const auto state = write_text(builder, other.state.view());
+    return wire::CreateStateLook(builder, state, write_look(builder, other.look));
+  });
   return wire::CreateKind(builder, name, look, animations, &half_size,
-                          write_specs(builder, kind.states));
+                          write_specs(builder, kind.states), looks);
 }
 
 Animation read_animation(Reader& reader, const wire::Animation& table) {
@@ -73,6 +85,9 @@ shown::Kind read_kind(Reader& reader, const wire::Kind& table) {
                    .states = read_specs(reader, table.states())};
   kind.animations = Reader::each(table.animations(), any_length, [&](const wire::Animation& one) {
     return read_animation(reader, one);
+  });
+  kind.looks = Reader::each(table.looks(), max_states, [&](const wire::StateLook& other) {
+    return StateLook{reader.name(other.state()), reader.look(other.look())};
   });
   if (table.half_size() != nullptr) kind.half_size = vector_of(*table.half_size());
   for (const Fixed half : {kind.half_size.x, kind.half_size.y})
@@ -148,9 +163,15 @@ Offset<wire::Game> write_game(Builder& builder, const shown::Game& game) {
     const auto label = write_text(builder, column.label);
     return wire::CreateColumn(builder, label, write_text(builder, column.state.view()));
   });
+  const auto pointings = write_each(builder, game.pointings, [&](const Pointing& pointing) {
+    const auto choice = write_text(builder, pointing.choice.view());
+    const auto label = write_text(builder, pointing.label);
+    return wire::CreatePointing(builder, choice, static_cast<wire::Target>(pointing.target), label,
+                                write_texts(builder, pointing.keys));
+  });
   return wire::CreateGame(builder, title, help, static_cast<std::uint16_t>(game.tick_rate),
                           game.line_of_sight, kinds, tiles, teams, buttons, events, choices,
-                          columns);
+                          columns, pointings);
 }
 
 shown::Game read_game(Reader& reader, const wire::Game& table) {
@@ -180,6 +201,13 @@ shown::Game read_game(Reader& reader, const wire::Game& table) {
   game.scoreboard = Reader::each(table.scoreboard(), max_states, [&](const wire::Column& column) {
     return ScoreColumn{reader.text(column.label()), reader.name(column.state())};
   });
+  game.pointings = Reader::each(table.pointings(), any_length, [&](const wire::Pointing& pointing) {
+    return Pointing{reader.name(pointing.choice()),
+                    static_cast<Pointing::Target>(pointing.target()), reader.text(pointing.label()),
+                    reader.texts(pointing.keys())};
+  });
+  std::erase_if(game.pointings,
+                [](const Pointing& pointing) { return pointing.target > Pointing::Target::box; });
   return game;
 }
 

@@ -123,31 +123,66 @@ HudChange read_body(Reader& reader, const wire::Hud& table) {
   })};
 }
 
-Offset<wire::Menus> write_body(Builder& builder, const Menus& menus) {
-  const auto write_entry = [&](const shown::MenuEntry& entry) {
+Offset<wire::Menu> write_menu(Builder& builder, const shown::Menu& menu) {
+  std::vector<Offset<wire::MenuEntry>> entries;
+  std::vector<Offset<wire::DisabledEntry>> disabled;
+  for (const shown::MenuEntry& entry : menu.entries) {
     const auto label = write_text(builder, entry.label);
     const auto choice = write_text(builder, entry.choice.view());
-    return wire::CreateMenuEntry(builder, label, choice, write_values(builder, entry.arguments));
-  };
+    const auto place = static_cast<std::uint16_t>(entries.size() + disabled.size());
+    if (entry.disabled) {
+      disabled.push_back(wire::CreateDisabledEntry(builder, place, label));
+    } else {
+      entries.push_back(
+          wire::CreateMenuEntry(builder, label, choice, write_values(builder, entry.arguments)));
+    }
+  }
+  const auto as_it_is = [](const auto& offset) { return offset; };
+  const auto name = write_text(builder, menu.name.view());
+  const auto title = write_text(builder, menu.title);
+  const auto key = write_text(builder, menu.key);
+  const auto enabled_list = write_each(builder, entries, as_it_is);
+  const auto disabled_list = write_each(builder, disabled, as_it_is);
+  const auto text = write_texts(builder, menu.text);
+  return wire::CreateMenu(builder, name, title, key, enabled_list, disabled_list, text,
+                          static_cast<wire::MenuPosition>(menu.position), menu.stays_open,
+                          write_text(builder, menu.on_close.view()));
+}
+
+Offset<wire::Menus> write_body(Builder& builder, const Menus& menus) {
   return wire::CreateMenus(builder, write_each(builder, menus.menus, [&](const shown::Menu& menu) {
-                             const auto name = write_text(builder, menu.name.view());
-                             const auto title = write_text(builder, menu.title);
-                             const auto key = write_text(builder, menu.key);
-                             return wire::CreateMenu(
-                                 builder, name, title, key,
-                                 write_each(builder, menu.entries, write_entry));
+                             return write_menu(builder, menu);
                            }));
 }
 
-Menus read_body(Reader& reader, const wire::Menus& table) {
-  const auto read_entry = [&](const wire::MenuEntry& entry) {
-    return shown::MenuEntry{reader.text(entry.label()), reader.name(entry.choice()),
-                            reader.values(entry.arguments())};
+shown::Menu read_menu(Reader& reader, const wire::Menu& table) {
+  shown::Menu menu{.name = reader.name(table.name()),
+                   .title = reader.text(table.title()),
+                   .key = reader.text(table.key()),
+                   .text = reader.texts(table.text()),
+                   .position = static_cast<Menu::Position>(table.position()),
+                   .stays_open = table.stays_open(),
+                   .on_close = reader.name(table.on_close())};
+  const auto disabled = Reader::each(table.disabled(), any_length,
+                                     [](const wire::DisabledEntry& entry) { return &entry; });
+  auto next = disabled.begin();
+  const auto add_disabled = [&](bool all) {
+    for (; next != disabled.end() && (all || (*next)->place() <= menu.entries.size()); ++next)
+      menu.entries.push_back({.label = reader.text((*next)->label()), .disabled = true});
   };
-  return {Reader::each(table.menus(), Menu::max_menus, [&](const wire::Menu& menu) {
-    return shown::Menu{reader.name(menu.name()), reader.text(menu.title()), reader.text(menu.key()),
-                       Reader::each(menu.entries(), any_length, read_entry)};
-  })};
+  for (const wire::MenuEntry* entry :
+       Reader::each(table.entries(), any_length, [](const wire::MenuEntry& one) { return &one; })) {
+    add_disabled(false);
+    menu.entries.push_back({reader.text(entry->label()), reader.name(entry->choice()),
+                            reader.values(entry->arguments())});
+  }
+  add_disabled(true);
+  return menu;
+}
+
+Menus read_body(Reader& reader, const wire::Menus& table) {
+  return {Reader::each(table.menus(), Menu::max_menus,
+                       [&](const wire::Menu& menu) { return read_menu(reader, menu); })};
 }
 
 Offset<wire::PrivateScores> write_body(Builder& builder, const PrivateScores& all) {
@@ -206,6 +241,20 @@ Offset<wire::LargeState> write_body(Builder& builder, const LargeState& large) {
 LargeState read_body(Reader& reader, const wire::LargeState& table) {
   const wire::State& state = *table.state();
   return {table.after(), state.handle(), state.state(), reader.value(state.value())};
+}
+
+Offset<wire::StatePatch> write_body(Builder& builder, const StatePatch& change) {
+  const auto values = write_values(builder, change.patch.values);
+  return wire::CreateStatePatch(builder, change.after, change.handle, change.state,
+                                builder.CreateVector(change.patch.edits), values);
+}
+
+StatePatch read_body(Reader& reader, const wire::StatePatch& table) {
+  StatePatch change{
+      table.after(), table.handle(), table.state(), {.values = reader.values(table.values())}};
+  if (table.edits() != nullptr)
+    change.patch.edits.assign(table.edits()->begin(), table.edits()->end());
+  return change;
 }
 
 Offset<wire::Timeline> write_body(Builder& builder, const shown::Timeline& timeline) {
@@ -317,6 +366,7 @@ ServerMessage read_plain(Reader& reader, const wire::ServerMessage& message) {
   if (const auto* body = message.body_as_Timeline()) return read_body(reader, *body);
   if (const auto* body = message.body_as_Rooms()) return read_body(reader, *body);
   if (const auto* body = message.body_as_Inspection()) return read_body(reader, *body);
+  if (const auto* body = message.body_as_StatePatch()) return read_body(reader, *body);
   require(message.body_as_Compressed() == nullptr, "a message is compressed twice");
   return {};
 }

@@ -5,6 +5,7 @@
 #include <sametick/protocol/view.hpp>
 
 #include "protocol/messages/limits.hpp"
+#include "protocol/messages/state_patch.hpp"
 #include "protocol/transport/bytes.hpp"
 
 // The server's reliable messages as plain data. protocol/schema/messages.fbs says what each means.
@@ -73,6 +74,13 @@ struct LargeState {
   Value value;
 };
 
+struct StatePatch {
+  std::uint64_t after = 0;
+  Handle handle = 0;
+  std::uint8_t state = 0;
+  Patch patch;
+};
+
 struct Rooms {
   std::vector<shown::Room> rooms;
 };
@@ -81,7 +89,7 @@ struct Rooms {
 using ServerMessage =
     std::variant<std::monostate, Welcome, shown::Game, Epoch, MapRows, TileChanges, RosterChange,
                  HudChange, Menus, PrivateScores, Events, shown::ChatLine, LargeState,
-                 shown::Timeline, Rooms, shown::Inspection>;
+                 shown::Timeline, Rooms, shown::Inspection, StatePatch>;
 
 /// Compresses a long message. One that is too long for the transport becomes a notice that says so.
 net::SharedBytes encode(const ServerMessage& message);

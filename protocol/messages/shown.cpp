@@ -1,10 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include <sametick/protocol/view.hpp>
-
-#include "base/text/utf8.hpp"
 
 namespace sametick::shown {
 namespace {
@@ -14,13 +10,6 @@ const Item* find_named(const std::vector<Item>& items, const Name& name) {
   const auto found =
       std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.name == name; });
   return found == items.end() ? nullptr : &*found;
-}
-
-std::string short_decimal(Fixed number) {
-  std::string text = fmt::format("{:.2f}", number.to_double());
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.back() == '.') text.pop_back();
-  return text == "-0" ? "0" : text;
 }
 
 }  // namespace
@@ -44,26 +33,6 @@ const Entity* View::find(EntityId id) const {
       std::lower_bound(entities.begin(), entities.end(), id,
                        [](const Entity& entity, EntityId wanted) { return entity.id < wanted; });
   return found != entities.end() && found->id == id ? &*found : nullptr;
-}
-
-std::string display(const Value& value) {
-  switch (value.type()) {
-    case Type::unset: return {};
-    case Type::fixed: return short_decimal(value.fixed());
-    case Type::flag: return value.flag() ? "yes" : "no";
-    case Type::vector:
-      return fmt::format("({}, {})", short_decimal(value.vector().x),
-                         short_decimal(value.vector().y));
-    case Type::name: return printable(value.name().view());
-    case Type::text: return printable(value.text());
-    case Type::list: {
-      std::string text;
-      for (const Value& item : value.list())
-        text.append(&item == value.list().data() ? "" : ", ").append(display(item));
-      return text;
-    }
-    default: return to_string(value);
-  }
 }
 
 }  // namespace sametick::shown

@@ -8,7 +8,7 @@ sametick_library(server
   PUBLIC sametick_sim
   PRIVATE sametick_admin sametick_agones sametick_cli sametick_explorer sametick_json
     sametick_key_file sametick_replay_rooms sametick_testing sametick_value_json CLI11::CLI11
-    fmt::fmt pugixml::pugixml)
+    sametick_screen fmt::fmt pugixml::pugixml)
 target_include_directories(sametick_server PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
 # The flags are parsed once, and CLI11 is slow to optimise.

@@ -6,6 +6,7 @@
 
 #include "base/text/message.hpp"
 #include "server/commands/console_host.hpp"
+#include "sim/screen/resolve.hpp"
 
 namespace sametick {
 namespace {
@@ -77,14 +78,12 @@ class Trial {
     const std::vector<Menu>& menus = match_.presentation().menus;
     if (menus.empty() || random_() % 30 != 0) return;
     // A client can send a choice whether or not its menu is shown.
-    const std::vector<MenuEntry>& entries = menus[random_() % menus.size()].entries;
-    const std::span<const EntityId> seats = match_.world().seats();
-    if (entries.empty() || seats.empty()) return;
-    const MenuEntry& entry = entries[random_() % entries.size()];
-    Choose choose{player, entry.choice,
-                  List(entry.each_player ? 1 : 0, seats[random_() % seats.size()])};
-    choose.arguments.insert(choose.arguments.end(), entry.arguments.begin(), entry.arguments.end());
-    commands_.emplace_back(std::move(choose));
+    const World& world = match_.world();
+    if (!world.seat(player)) return;
+    std::vector<Choose> offered = screen::all_choices(
+        menus[random_() % menus.size()], match_.presentation(), world, player,
+        Cell{static_cast<int>(random_() % 64), static_cast<int>(random_() % 64)});
+    if (!offered.empty()) commands_.emplace_back(std::move(offered[random_() % offered.size()]));
   }
 
   Match match_;

@@ -44,6 +44,7 @@ void Simulation::apply(const Join& join) {
   spawning.pop_back();
   store.heads[slot].life = Life::live;
   joining.push_back(slot);
+  schedule_thinker(slot);
   next_report.spawned.push_back(store.id(slot));
   store.edit_extra(slot).player = std::move(player);
   seat_by_number.resize(std::max(seat_by_number.size(), number + 1));

@@ -6,6 +6,7 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/core/store/entity_fields.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 namespace {
@@ -61,8 +62,11 @@ class Comparison {
     for (const auto& [name, values] : both) {
       if (name.starts_with("look.")) continue;
       const Value absent = usual_.of(name);
-      note({entity, kind, std::string(name), values.first != nullptr ? *values.first : absent,
-            values.second != nullptr ? *values.second : absent});
+      for_each_changed_part(std::string(name), values.first != nullptr ? *values.first : absent,
+                            values.second != nullptr ? *values.second : absent,
+                            [&](const std::string& path, const Value& old, const Value& now) {
+                              note({entity, kind, path, old, now});
+                            });
     }
   }
 

@@ -2,11 +2,13 @@
 
 #include <bit>
 
+#include "sim/core/values/structure.hpp"
+
 namespace sametick {
 namespace {
 
 /// A delayed action is a list of arguments, which may be lists.
-constexpr int deepest_list = 2;
+constexpr int deepest_list = 1 + StateSpec::max_depth;
 /// Far more than any list or entity has, and few enough that a short record cannot take much
 /// memory.
 constexpr std::size_t most_record_items = 2 * StateSpec::max_size_limit;
@@ -42,7 +44,7 @@ void RecordWriter::content(const Value& value) {
   switch (value.type()) {
     case Type::unset: break;
     case Type::integer: signed_number(value.integer()); break;
-    case Type::fixed: signed_number(value.fixed().raw); break;
+    case Type::fixed: signed_number(value.steps()); break;
     case Type::flag: number(value.flag() ? 1 : 0); break;
     case Type::entity: number(value.entity().value); break;
     case Type::vector:
@@ -51,6 +53,10 @@ void RecordWriter::content(const Value& value) {
       break;
     case Type::name: spelt_word(value.name().view()); break;
     case Type::text: spelt_word(value.text()); break;
+    case Type::map:
+      number(value.item_count());
+      for (const Value& part : pairs_of_map(value)) this->value(part);
+      break;
     case Type::list:
       number(value.item_count());
       number(static_cast<std::uint64_t>(value.is_compact() ? value.item(0).type() : Type::unset));
@@ -67,14 +73,14 @@ std::string_view RecordReader::word() {
 }
 
 Value RecordReader::value(int depth) {
-  return content(static_cast<Type>(number(static_cast<std::uint64_t>(Type::list))), depth);
+  return content(static_cast<Type>(number(static_cast<std::uint64_t>(Type::map))), depth);
 }
 
 Value RecordReader::content(Type type, int depth) {
   switch (type) {
     case Type::unset: return {};
     case Type::integer: return signed_number();
-    case Type::fixed: return Fixed::from_raw(signed_number());
+    case Type::fixed: return Value::from_steps(signed_number());
     case Type::flag: return number(1) == 1;
     case Type::entity: return EntityId{number()};
     // Braces evaluate from left to right.
@@ -82,17 +88,20 @@ Value RecordReader::content(Type type, int depth) {
       return Vec{Fixed::from_raw(signed_number()), Fixed::from_raw(signed_number())};
     case Type::name: return Name(word());
     case Type::text: return std::string(word());
-    case Type::list: break;
+    case Type::list:
+    case Type::map: break;
   }
+  const bool is_map = type == Type::map;
   const std::size_t size = count();
-  const auto shared = static_cast<Type>(number(static_cast<std::uint64_t>(Type::vector)));
+  const auto shared =
+      is_map ? Type::unset : static_cast<Type>(number(static_cast<std::uint64_t>(Type::vector)));
   if (depth == deepest_list || size > (depth == 0 ? most_record_items : StateSpec::max_size_limit))
     malformed();
   List items;
   items.reserve(size);
-  while (items.size() < size)
+  while (items.size() < (is_map ? 2 * size : size))
     items.push_back(shared != Type::unset ? content(shared, depth) : value(depth + 1));
-  return Value::compact(std::move(items));
+  return is_map ? map_of_pairs(std::move(items)) : Value::compact(std::move(items));
 }
 
 void read_record(std::string_view record, std::size_t slot, const WorldImage::Words& words,

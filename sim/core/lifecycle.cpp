@@ -97,7 +97,7 @@ void Simulation::begin_lives() {
 void Simulation::reclaim(Slot slot) {
   const std::span<const Value> states = store.states(slot);
   for (std::size_t index = 0; list_observer && index < states.size(); ++index) {
-    if (states[index].type() == Type::list)
+    if (states[index].type() >= Type::list)
       list_observer(store.id(slot), store.entry(slot).kind->states[index].name, states[index]);
   }
   const Extra& extra = store.extra(slot);

@@ -39,6 +39,42 @@ void Simulation::move() {
   if (store.lists_writes) tell_of_moves();
 }
 
+bool Simulation::is_blocked_for(Slot walker, Cell cell) const {
+  bool blocked = false;
+  places.search(Bounds::around(cell.middle(), {1, 1}), false, [&](Slot slot) {
+    const Head& head = store.heads[slot];
+    if (slot == walker || !store.entry(slot).kind->blocks_walkers || head.life != Life::live ||
+        !head.has_body || !head.collidable)
+      return;
+    const Motion& motion = store.hot[slot].motion;
+    const Vec offset = cell.middle() - motion.position;
+    const KeptBody& body = store.body(slot);
+    if (head.steered && store.extra(slot).steering.controller.mode == Controller::Mode::tiles) {
+      const bool is_next = (offset.x == 0 || offset.y == 0) && longer_side(offset) < 1 &&
+                           wide_dot(offset, motion.velocity) > 0;
+      blocked |= is_next || Cell::at(motion.position) == cell;
+    } else if (body.type == BodyType::immovable && motion.velocity == Vec{}) {
+      blocked |= abs(offset.x) <= body.half_size.x && abs(offset.y) <= body.half_size.y;
+    }
+  });
+  return blocked;
+}
+
+Steering Simulation::steering_past_bodies(Slot slot) const {
+  Steering steering = store.extra(slot).steering;
+  if (!catalog->has_blockers || steering.controller.mode != Controller::Mode::tiles)
+    return steering;
+  const Vec position = store.hot[slot].motion.position;
+  const Cell own = Cell::at(position);
+  if (position != own.middle()) return steering;
+  Input& input = steering.input;
+  if (input.move_x != 0 && is_blocked_for(slot, {own.x + (input.move_x > 0 ? 1 : -1), own.y}))
+    input.move_x = 0;
+  if (input.move_y != 0 && is_blocked_for(slot, {own.x, own.y + (input.move_y > 0 ? 1 : -1)}))
+    input.move_y = 0;
+  return steering;
+}
+
 void Simulation::move_with_care(Slot slot, SweptBody*& next_swept) {
   Head& head = store.heads[slot];
   const bool fresh = std::exchange(head.fresh, false);
@@ -54,7 +90,7 @@ void Simulation::move_with_care(Slot slot, SweptBody*& next_swept) {
       map.in_the_open(Cell::at(start))) {
     motion.position += step;
   } else if (const std::optional<WallHit> hit = sametick::move(
-                 motion, body, head.steered ? store.extra(slot).steering : Steering{}, map,
+                 motion, body, head.steered ? steering_past_bodies(slot) : Steering{}, map,
                  catalog->rate, catalog->switches)) {
     wall_hits.emplace_back(slot, *hit);
     is_shot_in_wall = body.type == BodyType::trigger &&

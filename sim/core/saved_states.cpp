@@ -60,10 +60,11 @@ std::vector<Field> migrated(const Rules& rules, const std::vector<Field>& data) 
   return !is_current || took_some ? result : data;
 }
 
-std::string line_of(const Rank& rank) {
-  const bool is_text = rank.value.type() == Type::text;
-  return join_text(rank.is_you ? "> " : "", rank.place, ". ", printable(rank.name), " ",
-                   is_text ? printable(rank.value.text()) : to_string(rank.value));
+Value record_of(const Rank& rank) {
+  return Value::map({{"place", rank.place},
+                     {"name", printable(rank.name)},
+                     {"value", rank.value},
+                     {"you", rank.is_you}});
 }
 
 }  // namespace
@@ -143,10 +144,10 @@ void Simulation::apply(const SetRanks& command) {
   const std::vector<Leaderboard>& boards = catalog->rules.leaderboards;
   if (std::ranges::count(boards, command.board, &Leaderboard::name) == 0)
     fail("there is no leaderboard ", quote(command.board.view()));
-  List lines;
-  for (const Rank& rank : command.ranks) lines.emplace_back(line_of(rank));
+  List page;
+  for (const Rank& rank : command.ranks) page.push_back(record_of(rank));
   world->set(command.player ? seat_for(*command.player) : world->match(), command.board,
-             std::move(lines));
+             std::move(page));
 }
 
 }  // namespace sametick

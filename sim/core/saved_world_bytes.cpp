@@ -14,6 +14,7 @@
 
 #include <sametick/sim/saved_world.hpp>
 
+#include "sim/core/values/structure.hpp"
 #include "sim/core/values/varint.hpp"
 
 namespace sametick {
@@ -22,7 +23,7 @@ namespace {
 constexpr std::string_view save_magic = "STWD";
 constexpr std::uint64_t save_format = 1;
 constexpr std::size_t seal_bytes = 8;
-constexpr int max_list_depth = 2;
+constexpr int max_list_depth = 1 + StateSpec::max_depth;
 
 class SaveWriter : public VarintWriter {
  public:
@@ -36,7 +37,7 @@ class SaveWriter : public VarintWriter {
     switch (value.type()) {
       case Type::unset: break;
       case Type::integer: signed_number(value.integer()); break;
-      case Type::fixed: signed_number(value.fixed().raw); break;
+      case Type::fixed: signed_number(value.steps()); break;
       case Type::flag: number(value.flag() ? 1 : 0); break;
       case Type::entity: number(value.entity().value); break;
       case Type::vector:
@@ -45,6 +46,10 @@ class SaveWriter : public VarintWriter {
         break;
       case Type::name: word(value.name().view()); break;
       case Type::text: text(value.text()); break;
+      case Type::map:
+        number(2 * value.item_count());
+        for (const Value& part : pairs_of_map(value)) this->value(part);
+        break;
       case Type::list:
         number(value.item_count());
         value.for_each_item([this](const Value& item) { this->value(item); });
@@ -76,10 +81,11 @@ class SaveReader : public VarintReader {
     return words_.back();
   }
   Value value(int depth = 0) {
-    switch (static_cast<Type>(number(static_cast<std::uint64_t>(Type::list)))) {
+    const auto type = static_cast<Type>(number(static_cast<std::uint64_t>(Type::map)));
+    switch (type) {
       case Type::unset: return {};
       case Type::integer: return signed_number();
-      case Type::fixed: return Fixed::from_raw(signed_number());
+      case Type::fixed: return Value::from_steps(signed_number());
       case Type::flag: return number(1) == 1;
       case Type::entity: return EntityId{number()};
       // Braces evaluate from left to right.
@@ -87,12 +93,13 @@ class SaveReader : public VarintReader {
         return Vec{Fixed::from_raw(signed_number()), Fixed::from_raw(signed_number())};
       case Type::name: return Name(word());
       case Type::text: return std::string(text());
-      case Type::list: break;
+      case Type::list:
+      case Type::map: break;
     }
     if (depth == max_list_depth) malformed();
     List items;
     for (std::size_t left = count(); left > 0; --left) items.push_back(value(depth + 1));
-    return Value::compact(std::move(items));
+    return type == Type::map ? map_of_pairs(std::move(items)) : Value::compact(std::move(items));
   }
   std::vector<SavedField> fields() {
     std::vector<SavedField> fields;

@@ -209,6 +209,9 @@ struct Simulation {
   // ---- move_and_touch.cpp
 
   void move();
+  bool is_blocked_for(Slot walker, Cell cell) const;
+  /// Without the part of its input that leads into a body that blocks walkers.
+  Steering steering_past_bodies(Slot slot) const;
   void move_with_care(Slot slot, SweptBody*& next_swept);
   void touch();
   void find_contacts();

@@ -149,10 +149,7 @@ bool World::send(EntityId target, const Name& action, std::span<const Value> arg
   const Tick due = simulation.tick + std::max<std::int64_t>(delay_ticks, 1);
   List kept(arguments.begin(), arguments.end());
   // A list must count the same after a load, which makes it compact.
-  for (Value& argument : kept) {
-    if (argument.type() == Type::list && !argument.is_compact())
-      argument = Value::compact(argument.list());
-  }
+  for (Value& argument : kept) argument = compacted(argument);
   simulation.store.claim_memory(memory_count::of_delayed_action(kept));
   simulation.store.edit_extra(slot).delayed.push_back({action, due, std::move(kept)});
   simulation.reset_alarm(slot);

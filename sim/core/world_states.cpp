@@ -3,12 +3,15 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/core/simulation.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 namespace {
 
-Value fit_to_state(Value value, const Kind& kind, std::size_t index) try {
-  return conform(std::move(value), kind.states[index]);
+/// Puts the state and its kind before any error in the work.
+template <typename Work>
+Value for_state(const Kind& kind, std::size_t index, const Work& work) try {
+  return work();
 } catch (const Error& error) {
   fail("state ", quote(kind.states[index].name.view()),
        kind.name == "seat" ? " of a player" : " of kind " + quote(kind.name.view()), ": ",
@@ -20,7 +23,7 @@ bool fits_already(const Value& value, const StateSpec& spec) {
   if (value.type() != spec.type) return false;
   switch (spec.type) {
     case Type::integer: return value.integer() >= spec.min && value.integer() <= spec.max;
-    case Type::fixed: return value.fixed().floor() >= spec.min && value.fixed().floor() < spec.max;
+    case Type::fixed: return value.steps() >> 16 >= spec.min && value.steps() >> 16 < spec.max;
     default: return spec.type <= Type::vector;
   }
 }
@@ -36,14 +39,27 @@ void write_state(Simulation& simulation, Slot slot, std::size_t index, Value&& v
   EntityStore& store = simulation.store;
   const Kind& kind = *store.entry(slot).kind;
   const StateSpec& spec = kind.states[index];
-  if (!fits_already(value, spec)) value = fit_to_state(std::move(value), kind, index);
+  if (!fits_already(value, spec))
+    value = for_state(kind, index, [&] { return conform(std::move(value), spec); });
   if (spec.type == Type::flag && store.heads[slot].kind == seat_kind)
     simulation.settled_audiences.clear();
-  const bool is_observed = spec.type == Type::list && simulation.list_observer;
+  const bool is_observed = spec.type >= Type::list && simulation.list_observer;
   if (!is_observed && !spec.saved) return store.set_state(slot, index, std::move(value));
   const Value replaced = is_observed ? store.states(slot)[index] : Value{};
   store_state(simulation, slot, index, std::move(value));
   if (replaced.is_set()) simulation.list_observer(store.id(slot), spec.name, replaced);
+}
+
+void change_state(Simulation& simulation, EntityId id, const Name& state,
+                  std::span<const Value> path,
+                  const std::function<Value(const Value&, const StateSpec&)>& change) {
+  const Slot slot = simulation.slot_of(id);
+  const KindEntry& entry = simulation.store.entry(slot);
+  const std::size_t index = entry.state(state);
+  store_state(simulation, slot, index, for_state(*entry.kind, index, [&] {
+                return with_change_at(simulation.store.states(slot)[index],
+                                      entry.kind->states[index], path, change);
+              }));
 }
 
 inline std::size_t state_index(const Simulation& simulation, Slot slot, StateHandle state) {
@@ -92,23 +108,22 @@ void World::set(EntityId id, StateHandle state, Value value) {
 
 void World::splice(EntityId id, const Name& state, std::size_t first, std::size_t removed,
                    std::span<const Value> inserted) {
-  const Slot slot = simulation_->slot_of(id);
-  const KindEntry& entry = simulation_->store.entry(slot);
-  const std::size_t index = entry.state(state);
-  const Value& old = simulation_->store.states(slot)[index];
-  if (removed == 1 && inserted.size() == 1 && old.is_set() && first < old.item_count()) {
-    // The other items fit already, and a compact list need not be unpacked.
-    const Value fitted = fit_to_state(List{inserted.front()}, *entry.kind, index);
-    return store_state(*simulation_, slot, index, old.with_item(first, fitted.item(0)));
-  }
-  List items;
-  if (old.is_set()) old.for_each_item([&](const Value& item) { items.push_back(item); });
-  if (first > items.size() || removed > items.size() - first)
-    fail("state ", quote(state.view()), " has only ", items.size(), " items");
-  const auto start = items.begin() + static_cast<std::ptrdiff_t>(first);
-  items.insert(items.erase(start, start + static_cast<std::ptrdiff_t>(removed)), inserted.begin(),
-               inserted.end());
-  store_state(*simulation_, slot, index, fit_to_state(std::move(items), *entry.kind, index));
+  splice_at(id, state, {}, first, removed, inserted);
+}
+
+void World::splice_at(EntityId id, const Name& state, std::span<const Value> path,
+                      std::size_t first, std::size_t removed, std::span<const Value> inserted) {
+  change_state(*simulation_, id, state, path, [&](const Value& list, const StateSpec& spec) {
+    return with_splice(list, spec, first, removed, inserted);
+  });
+}
+
+void World::set_at(EntityId id, const Name& state, std::span<const Value> path, Value value) {
+  if (path.empty()) return set(id, state, std::move(value));
+  change_state(*simulation_, id, state, path.first(path.size() - 1),
+               [&](const Value& container, const StateSpec& spec) {
+                 return with_part(container, spec, path.back(), std::move(value));
+               });
 }
 
 void World::observe_lists(ListObserver observer) {

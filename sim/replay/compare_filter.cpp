@@ -6,6 +6,7 @@
 #include "base/text/message.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick::replay {
 namespace {
@@ -26,6 +27,11 @@ std::string qualified(const Name& kind, std::string_view field) {
 template <typename Describe>
 Value without_ids(const Value& value, const Describe& describe) {
   if (value.type() == Type::entity && value.entity()) return describe(value.entity());
+  if (value.type() == Type::map) {
+    List pairs = pairs_of_map(value);
+    for (Value& part : pairs) part = without_ids(part, describe);
+    return pairs;
+  }
   if (value.type() != Type::list) return value;
   List items;
   value.for_each_item([&](const Value& item) { items.push_back(without_ids(item, describe)); });

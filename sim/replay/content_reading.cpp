@@ -4,6 +4,7 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 #include "sim/replay/content.hpp"
 #include "sim/replay/input_columns.hpp"
 
@@ -76,7 +77,8 @@ class ContentReader {
     switch (value->type()) {
       case stored::ValueType::unset: return {};
       case stored::ValueType::integer: return value->number();
-      case stored::ValueType::fixed: return Fixed::from_raw(value->number());
+      case stored::ValueType::fixed: return Value::from_steps(value->number());
+      case stored::ValueType::map: return map_of_pairs(list<Value>(value->items()));
       case stored::ValueType::flag: return value->number() != 0;
       case stored::ValueType::entity: return EntityId{static_cast<std::uint64_t>(value->number())};
       case stored::ValueType::vector:

@@ -2,6 +2,7 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 #include "sim/replay/content.hpp"
 #include "sim/replay/input_columns.hpp"
 
@@ -64,7 +65,7 @@ class ContentWriter {
     switch (value.type()) {
       case Type::unset: break;
       case Type::integer: number = value.integer(); break;
-      case Type::fixed: number = value.fixed().raw; break;
+      case Type::fixed: number = value.steps(); break;
       case Type::flag: number = value.flag() ? 1 : 0; break;
       case Type::entity: number = static_cast<std::int64_t>(value.entity().value); break;
       case Type::vector:
@@ -74,9 +75,10 @@ class ContentWriter {
       case Type::name: words = text(value.name().view()); break;
       case Type::text: words = text(value.text()); break;
       case Type::list:
+      case Type::map:
         if (++depth_ > max_argument_depth)
           fail("a command's lists nest deeper than the limit of ", max_argument_depth);
-        items = list<stored::Value>(value.list());
+        items = list<stored::Value>(value.type() == Type::map ? pairs_of_map(value) : value.list());
         --depth_;
     }
     return stored::CreateValue(builder, static_cast<stored::ValueType>(value.type()), number, y,

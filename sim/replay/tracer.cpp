@@ -5,6 +5,7 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 #include "sim/script/sandbox/sandbox.hpp"
 
 namespace sametick::replay {
@@ -31,9 +32,14 @@ std::string to_string(const Change& change, const Wording& wording) {
   } else if (!change.entity && change.field.starts_with("event.")) {
     text += "event " + change.after.text();
   } else {
-    text += join_text(Wording::field(change.field, change.kind), " ",
-                      wording.value(change.before, change.field, change.tick), " -> ",
-                      wording.value(change.after, change.field, change.tick));
+    const std::size_t start = text.size();
+    for_each_changed_part(Wording::field(change.field, change.kind), change.before, change.after,
+                          [&](const std::string& path, const Value& before, const Value& after) {
+                            text +=
+                                join_text(text.size() > start ? "; " : "", path, " ",
+                                          wording.value(before, change.field, change.tick), " -> ",
+                                          wording.value(after, change.field, change.tick));
+                          });
   }
   if (change.line != 0) text += join_text(" at ", printable(change.file), ":", change.line);
   return text.append(", ").append(change.cause);

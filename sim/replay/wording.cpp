@@ -7,6 +7,7 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/core/values/short_id.hpp"
+#include "sim/core/values/structure.hpp"
 #include "sim/core/world_observer.hpp"
 
 namespace sametick::replay {
@@ -21,7 +22,7 @@ void Wording::learn(const World& world, EntityId id) {
 
 void Wording::learn_within(const World& world, const Value& value) {
   if (value.type() == Type::entity) learn(world, value.entity());
-  if (value.type() == Type::list)
+  if (is_container(value))
     value.for_each_item([&](const Value& item) { learn_within(world, item); });
 }
 
@@ -116,10 +117,16 @@ std::string Wording::value(const Value& value, std::string_view field, Tick now)
   }
   if (type == Type::unset) return "nil";
   if (type == Type::entity) return value.entity() ? entity(value.entity()) : "nil";
-  if (type != Type::list) return to_string(value);
+  if (!is_container(value)) return to_string(value);
   std::vector<std::string> items;
   value.for_each_item([&](const Value& item) { items.push_back(this->value(item)); });
-  return join_text("[", comma_list(items), "]");
+  if (type == Type::list) return join_text("[", comma_list(items), "]");
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    const Value& key = value.key(index);
+    items[index].insert(
+        0, (key.type() == Type::text ? printable(key.text()) : this->value(key)) + " = ");
+  }
+  return join_text("{", comma_list(items), "}");
 }
 
 std::string Wording::difference(const Difference& difference, Tick now) const {

@@ -8,6 +8,7 @@
 #include "sim/content/map/text_map.hpp"
 #include "sim/script/api/script_context.hpp"
 #include "sim/testing/scenario_recorder.hpp"
+#include "sim/testing/screen_api.hpp"
 #include "sim/testing/test_api.hpp"
 
 namespace sametick {
@@ -122,6 +123,11 @@ int scenario_choose(lua_State* lua) {
   return 0;
 }
 
+int scenario_pick(lua_State* lua) {
+  ScenarioRun::of(lua).step(picked_choice(lua));
+  return 0;
+}
+
 int scenario_wait(lua_State* lua) {
   for (std::int64_t left = ticks_at(lua, 1); left > 0; --left) ScenarioRun::of(lua).step();
   return 0;
@@ -151,13 +157,15 @@ int scenario_wait_for(lua_State* lua) {
 
 int scenario_events(lua_State* lua) { return ScenarioRun::of(lua).events.push(lua); }
 
-constexpr std::array<NativeEntry, 11> scenario_functions{{
+constexpr std::array<NativeEntry, 13> scenario_functions{{
     {"scenario", native<declare_scenario>},
     {"invariant", native<note_invariant>},
     {"join", native<scenario_join>},
     {"leave", native<scenario_leave>},
     {"input", native<scenario_input>},
     {"choose", native<scenario_choose>},
+    {"pick", native<scenario_pick>},
+    {"screen", native<push_screen>},
     {"wait", native<scenario_wait>},
     {"wait_for", native<scenario_wait_for>},
     {"step", native<scenario_step>},

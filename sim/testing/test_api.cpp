@@ -6,6 +6,7 @@
 #include "base/text/message.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 namespace {
@@ -14,16 +15,14 @@ constexpr std::size_t max_kept_events = 100'000;
 
 /// Numbers and vecs need only be within a tolerance; lists are compared item by item.
 bool agrees(const Value& actual, const Value& expected, Fixed tolerance) {
-  const auto is_number = [](const Value& value) {
-    return value.type() == Type::integer || value.type() == Type::fixed;
-  };
-  const auto number = [](const Value& value) {
-    return value.type() == Type::fixed ? value.fixed().to_double()
-                                       : static_cast<double>(value.integer());
-  };
   if (actual == expected) return true;
-  if (is_number(actual) && is_number(expected))
-    return std::abs(number(actual) - number(expected)) <= tolerance.to_double();
+  const std::optional<double> number = number_in(actual);
+  if (const std::optional<double> wanted = number_in(expected); number && wanted)
+    return std::abs(*number - *wanted) <= tolerance.to_double();
+  if (actual.type() == Type::map && is_container(expected)) {
+    return agrees(pairs_of_map(actual), pairs_of_map(conform(expected, {.type = Type::map})),
+                  tolerance);
+  }
   if (actual.type() == Type::name && expected.type() == Type::text)
     return actual.name().view() == expected.text();
   if (actual.type() != expected.type()) return false;

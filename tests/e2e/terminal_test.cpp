@@ -184,6 +184,38 @@ TEST_F(InTerminal, WatchPausesStepsSeeksBothWaysAndFollows) {
   SEE(terminal, "status 0");
 }
 
+TEST_F(InTerminal, TheCursorAndTheMousePointAndABannerStaysBesideAMenu) {
+  folder.write("game/game.lua", R"(game.about { api = 1 }
+    game.kind("hero", { look = { glyph = "@" } })
+    game.kind("rock", { look = { glyph = "R" } })
+    game.player { states = { got = "nothing" }, on_round = function(player)
+      player:spawn("hero")
+      world.spawn("rock", vec(5.5, 1.5))
+    end }
+    local function pointed(name, point, keys, arguments)
+      game.choice(name, { point = point, keys = keys, arguments = arguments, run = function(player, a, b)
+        player.got = point == "entity" and a.kind or b and (b.x - a.x) .. " by " .. (b.y - a.y) or a.x .. "," .. a.y
+      end })
+    end
+    pointed("dig", "cell", nil, { { name = "at", type = "vec" } })
+    pointed("look", "entity", "e", { { name = "at", type = "entity" } })
+    pointed("fence", "box", "mouse_left", { { name = "a", type = "vec" }, { name = "b", type = "vec" } })
+    game.menu("tools", { key = "b", entries = { { label = "Heading" }, { label = "Dig", choice = "dig" } } })
+    game.hud { { text = "got {player.got}" }, { banner = "A BANNER" } })");
+  folder.write("game/maps/m.txt", "@.........\n..........\n");
+  PseudoTerminal terminal({"play", "--game", folder.path() / "game", "--bots", "0"});
+  SEE(terminal, "got nothing");
+  terminal.type("b");
+  SEE(terminal, "Heading");
+  SEE(terminal, "A BANNER");
+  terminal.type("12dds\r");
+  SEE(terminal, "got 2.5,1.5");
+  terminal.type("e\t\r");
+  SEE(terminal, "got rock");
+  terminal.type("\x1b[<0;37;12M\x1b[<0;41;12m");
+  SEE(terminal, "got 3.0 by 1.0");
+}
+
 TEST_F(InTerminal, WatchOpensWhereAnEditedGamePartsAndPlayTakesOverABot) {
   const std::string file = folder.path() / "match.tick";
   const std::string game = folder.path() / "game";

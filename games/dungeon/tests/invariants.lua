@@ -32,3 +32,13 @@ invariant("no hero is inside a wall", function()
     expect(not world.solid(hero))
   end
 end)
+
+invariant("no two items in a bag have one id", function()
+  for _, player in ipairs(world.players()) do
+    local seen = {}
+    for _, item in ipairs(player.bag) do
+      expect(not seen[item.id])
+      seen[item.id] = true
+    end
+  end
+end)

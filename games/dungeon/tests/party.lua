@@ -94,14 +94,14 @@ scenario("a friend who stands by revives the fallen", hall, function()
   expect({ ann.entity.kind, ann.entity.hp }, { "hero", 40 })
 end)
 
-scenario("when all have fallen the quest starts over", hall, function()
+scenario("when all have fallen the quest starts over, with the same heroes", hall, function()
   local ann = join("Ann")
   ann.level, match.next_depth = 4, 2
   ann.entity:send("hurt", 100, vec(0, 0))
   step()
   expect(match.winner, "dungeon")
   wait(8)
-  expect({ match.depth, ann.level }, { 1, 1 })
+  expect({ match.depth, ann.level }, { 1, 4 })
 end)
 
 scenario("slaying the Lich wins", level [[

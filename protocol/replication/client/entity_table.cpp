@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "protocol/messages/codec.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick::replication {
 namespace {
@@ -60,7 +61,15 @@ void EntityTable::apply(Reader& reader, const wire::Snapshot& snapshot, net::Seq
   });
 }
 
+void EntityTable::apply(const StatePatch& change) {
+  const auto baseline = baselines_.find({change.handle, change.state});
+  require(baseline != baselines_.end(), "a patch has nothing to apply to");
+  apply(LargeState{change.after, change.handle, change.state,
+                   patched(baseline->second, change.patch)});
+}
+
 void EntityTable::apply(LargeState large) {
+  if (is_structure(large.value)) baselines_[{large.handle, large.state}] = large.value;
   set_state(large.handle, large.state, std::move(large.value), 2 * large.after + 3);
 }
 
@@ -150,16 +159,20 @@ const Trajectory& EntityTable::Row::trajectory_at(Tick tick) const {
 
 shown::Entity EntityTable::show(const Row& row, const Trajectory& trajectory, Vec position) const {
   const shown::Kind& kind = game_->kinds[row.kind];
-  return {.id = row.id,
-          .kind = &kind,
-          .look = row.look ? row.look.get() : &kind.look,
-          .position = position,
-          .velocity = trajectory.velocity(),
-          .facing = trajectory.turns(),
-          .team = row.team != 0 ? game_->teams[row.team - 1U].name : Name(),
-          .player = row.player,
-          .states = row.states,
-          .animation_start = row.animation_start};
+  shown::Entity entity{.id = row.id,
+                       .kind = &kind,
+                       .look = row.look ? row.look.get() : &kind.look,
+                       .position = position,
+                       .velocity = trajectory.velocity(),
+                       .facing = trajectory.turns(),
+                       .team = row.team != 0 ? game_->teams[row.team - 1U].name : Name(),
+                       .player = row.player,
+                       .states = row.states,
+                       .animation_start = row.animation_start};
+  const auto other = std::ranges::find_if(
+      kind.looks, [&](const StateLook& look) { return entity.state(look.state) == Value(true); });
+  if (other != kind.looks.end()) entity.look = &other->look;
+  return entity;
 }
 
 void EntityTable::list(Tick tick, std::vector<shown::Entity>& entities) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 
 #include <sametick/protocol/view.hpp>
@@ -30,9 +31,10 @@ class EntityTable {
   /// The game must outlive this.
   explicit EntityTable(const shown::Game& game) : game_(&game) {}
 
-  /// Both throw Error, and may then have applied a part.
+  /// Each throws Error, and may then have applied a part.
   void apply(Reader& reader, const wire::Snapshot& snapshot, net::Sequence sequence, Tick tick);
   void apply(LargeState large);
+  void apply(const StatePatch& change);
 
   /// Lists the entities in id order, each where its newest trajectory has it.
   void list(Tick tick, std::vector<shown::Entity>& entities) const;
@@ -83,6 +85,8 @@ class EntityTable {
 
   const shown::Game* game_;
   std::vector<Row> rows_;
+  /// By handle and state, the last structure that came reliably, whatever has been shown since.
+  std::map<std::pair<Handle, std::uint8_t>, Value> baselines_;
   /// The entities that left lately, oldest first. A frame that is drawn in the past still shows
   /// them.
   std::vector<Row> departed_;

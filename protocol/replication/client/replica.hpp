@@ -81,6 +81,7 @@ class Replica {
   void apply(Events all);
   void apply(shown::ChatLine line) { chat.push(std::move(line)); }
   void apply(LargeState large) { entities_.apply(std::move(large)); }
+  void apply(const StatePatch& change) { entities_.apply(change); }
   void apply(const shown::Timeline& timeline) { timeline_ = timeline; }
   void apply(shown::Inspection inspection) { inspection_ = std::move(inspection); }
   void apply(Rooms all) { rooms_ = std::move(all.rooms); }

@@ -63,6 +63,7 @@ void ClientReplicator::send(Replicator& replicator, Workspace& workspace, net::T
   } else {
     follow_entity(replicator.world());
   }
+  replicator.state_->cache.find_eyes(observer_.seat, observer_.more_eyes);
   send_messages(replicator, connection);
   take_verdicts(connection);
   if (!ready_) return;
@@ -117,9 +118,9 @@ void ClientReplicator::place(const Replicator& replicator) {
   const EntityId entity = seat ? world.controlled_by(seat) : EntityId{};
   // A player without an entity goes on looking from where it was.
   own_ = entity ? Motion{world.position(entity), world.velocity(entity)} : Motion{own_.position};
-  observer_ = seat ? Observer{seat, entity, own_.position, world.player(seat).sight,
-                              replicator.presentation_->line_of_sight}
-                   : Observer::blind();
+  observer_ = seat ? screen::Observer{seat, entity, own_.position, world.player(seat).sight,
+                                      replicator.presentation_->line_of_sight}
+                   : screen::Observer::blind();
   set_viewpoint({entity, observer_.sight, {}, entity ? handling_of(world, entity) : std::nullopt});
 }
 
@@ -154,7 +155,7 @@ void ClientReplicator::place_spectator(const Replicator& replicator) {
                  .line_of_sight = true,
                  .leave_margin = 0};
   } else {
-    observer_ = Observer::blind();
+    observer_ = screen::Observer::blind();
   }
   own_ = {eye};
   set_viewpoint({.sight = observer_.sight,
@@ -179,7 +180,8 @@ void ClientReplicator::send_messages(Replicator& replicator, net::Connection& co
     ++next_band_;
   }
   replicator.event_router_.send_unplaced(observer_.seat, connection);
-  if ((hud_is_stale_ || state.hud_sources.counts_seconds || state.hud_sources.reads_seats) &&
+  if ((hud_is_stale_ || state.hud_sources.counts_seconds || state.hud_sources.reads_seats ||
+       state.hud_sources.reads_others) &&
       connection.queued_bytes() < optional_backlog_bytes) {
     hud_is_stale_ = false;
     hud_replicator_.update(*replicator.presentation_, state.hud_sources,
@@ -224,13 +226,17 @@ void ClientReplicator::send_snapshots(const Replicator& replicator, Workspace& w
                      now >= last_snapshot_at_ + quiet_interval;
 
   // A large state counts as sent after a packet, so it waits for the number of this one.
-  std::vector<LargeState> large;
+  std::vector<ServerMessage> large;
   const InterestSet::SendLarge send_large = [&large, &connection](Handle handle, std::size_t state,
-                                                                  const Value& value) {
+                                                                  const Value& value,
+                                                                  const Value& baseline) {
     constexpr std::size_t most_at_once = 16;
     if (connection.queued_bytes() >= optional_backlog_bytes || large.size() == most_at_once)
       return false;
-    large.push_back({0, handle, static_cast<std::uint8_t>(state), value});
+    const auto index = static_cast<std::uint8_t>(state);
+    large.push_back(baseline.is_set() ? ServerMessage(StatePatch{0, handle, index,
+                                                                 patch_between(baseline, value)})
+                                      : LargeState{0, handle, index, value});
     return true;
   };
 
@@ -255,9 +261,10 @@ void ClientReplicator::send_snapshots(const Replicator& replicator, Workspace& w
     if (!sequence) return;
     send_datagram(datagram);
     interest_.sent(*sequence);
-    for (LargeState& state : std::exchange(large, {})) {
-      state.after = *sequence;
-      connection.send_message(encode(std::move(state)));
+    for (ServerMessage& message : std::exchange(large, {})) {
+      auto* const whole = std::get_if<LargeState>(&message);
+      (whole != nullptr ? whole->after : std::get<StatePatch>(message).after) = *sequence;
+      connection.send_message(encode(message));
     }
     next_sequence_ = *sequence + 1;
     last_head_ = head;

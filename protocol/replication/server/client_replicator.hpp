@@ -78,7 +78,7 @@ class ClientReplicator {
   // Each says that the client's own entities have changed since that part last looked.
   bool hud_is_stale_ = true;
   bool rights_are_stale_ = true;
-  Observer observer_;
+  screen::Observer observer_;
   /// Where the client draws from.
   Motion own_;
   Viewpoint viewpoint_;

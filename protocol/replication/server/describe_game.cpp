@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/screen/visible_part.hpp"
+
 namespace sametick::replication {
 namespace {
 
@@ -12,10 +14,12 @@ shown::Kind describe_kind(const Kind& kind) {
                     .half_size = kind.body ? kind.body->half_size : Vec{}};
   for (const StateSpec& spec : kind.states) {
     if (!is_sent(spec)) continue;
-    shown.states.push_back({.name = spec.name,
-                            .type = spec.type,
-                            .initial = is_public(spec.audience) ? spec.initial : Value{},
-                            .item_type = spec.item_type});
+    shown.states.push_back(
+        {.name = spec.name,
+         .type = spec.type,
+         .initial = is_public(spec.audience) && screen::field_audiences(spec).empty() ? spec.initial
+                                                                                      : Value{},
+         .item_type = spec.item_type});
   }
   return shown;
 }
@@ -31,8 +35,13 @@ shown::Game describe_game(const World& world, const Presentation& presentation) 
                    .tiles = rules.tiles,
                    .buttons = presentation.buttons,
                    .events = presentation.events,
-                   .scoreboard = presentation.scoreboard};
+                   .scoreboard = presentation.scoreboard,
+                   .pointings = presentation.pointings};
   for (const Kind* kind : world.kinds()) game.kinds.push_back(describe_kind(*kind));
+  for (const KindDisplay& display : presentation.kinds) {
+    const auto kind = std::ranges::find(game.kinds, display.name, &shown::Kind::name);
+    if (kind != game.kinds.end()) kind->looks = display.looks;
+  }
   for (const Name& team : rules.teams) {
     const auto look = std::find_if(presentation.teams.begin(), presentation.teams.end(),
                                    [&](const TeamLook& known) { return known.name == team; });

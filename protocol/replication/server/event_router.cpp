@@ -85,12 +85,17 @@ void EventRouter::send_unplaced(EntityId seat, net::Connection& connection) cons
   send_own_before(batches_.size());
 }
 
-void EventRouter::find_placed(const World& world, const Observer& observer,
+void EventRouter::find_placed(const World& world, const screen::Observer& observer,
                               std::vector<const Placed*>& found) const {
   found.clear();
-  auto row = std::lower_bound(by_row_.begin(), by_row_.end(),
-                              std::pair(observer.eye.y - observer.sight, std::size_t{0}));
-  for (; row != by_row_.end() && row->first <= observer.eye.y + observer.sight; ++row) {
+  Fixed top = observer.eye.y - observer.sight;
+  Fixed bottom = observer.eye.y + observer.sight;
+  for (const screen::Eye& eye : observer.more_eyes) {
+    top = std::min(top, eye.place.y - eye.sight);
+    bottom = std::max(bottom, eye.place.y + eye.sight);
+  }
+  auto row = std::lower_bound(by_row_.begin(), by_row_.end(), std::pair(top, std::size_t{0}));
+  for (; row != by_row_.end() && row->first <= bottom; ++row) {
     const Placed& placed = placed_[row->second];
     if (observer.sees(*placed.event.position, observer.sight, world.map()) &&
         reaches(placed.addressing, observer.seat))

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "protocol/replication/server/observer.hpp"
 #include "protocol/replication/server/value_formatter.hpp"
 #include "protocol/transport/connection.hpp"
+#include "sim/screen/observer.hpp"
 
 namespace sametick::replication {
 
@@ -31,7 +31,7 @@ class EventRouter {
   /// Queues the events without a place that are for this seat, in order.
   void send_unplaced(EntityId seat, net::Connection& connection) const;
   /// Replaces `found` with the placed events that a client sees, in order.
-  void find_placed(const World& world, const Observer& observer,
+  void find_placed(const World& world, const screen::Observer& observer,
                    std::vector<const Placed*>& found) const;
 
  private:

@@ -2,9 +2,9 @@
 
 #include <sametick/sim/presentation.hpp>
 
-#include "protocol/replication/server/observer.hpp"
 #include "protocol/replication/server/value_formatter.hpp"
 #include "protocol/transport/connection.hpp"
+#include "sim/screen/observer.hpp"
 
 namespace sametick::replication {
 
@@ -18,6 +18,9 @@ struct HudSources {
   bool counts_seconds = false;
   /// A menu lists players, or a column of the scoreboard is not for everyone.
   bool reads_seats = false;
+  /// A reference leads to the state of another entity, and one does so from the items of a list.
+  bool reads_others = false;
+  bool lists_others = false;
 };
 
 /// One client's HUD, menus and private cells of the scoreboard. They are worked out here, with that
@@ -28,12 +31,12 @@ class HudReplicator {
  public:
   /// Queues messages for what has changed. It only compares values unless one has.
   void update(const Presentation& presentation, const HudSources& sources,
-              const ValueFormatter& formatter, const Observer& observer,
+              const ValueFormatter& formatter, const screen::Observer& observer,
               net::Connection& connection);
 
  private:
   bool note_changes(const HudSources& sources, const ReplicationCache& cache,
-                    const Observer& observer);
+                    const screen::Observer& observer);
 
   /// What the sources were when the screen was last worked out.
   std::vector<Value> readings_;

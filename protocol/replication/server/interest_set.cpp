@@ -38,7 +38,7 @@ class CoarseRange {
 
 }  // namespace
 
-void InterestSet::update(const ReplicationCache& cache, const Observer& observer,
+void InterestSet::update(const ReplicationCache& cache, const screen::Observer& observer,
                          bool has_new_rights, ViewScratch& scratch) {
   // An entity that dies stays its player's until it is reclaimed, which may be a tick later.
   if (has_new_rights && update_audience_key(cache, observer)) unsettled_frames_ = 2;
@@ -56,7 +56,12 @@ void InterestSet::update(const ReplicationCache& cache, const Observer& observer
     still &= std::exchange(pinned_revisions_[index], revision) == revision;
   }
   has_motion_ = crowded_ = false;
-  if (still && !cache.changed_near(observer.eye, observer.sight + observer.leave_margin)) return;
+  const auto changed_near = [&](const screen::Eye& eye) {
+    return cache.changed_near(eye.place, eye.sight + observer.leave_margin);
+  };
+  if (still && !changed_near({observer.eye, observer.sight}) &&
+      std::ranges::none_of(observer.more_eyes, changed_near))
+    return;
 
   scratch.begin_visits(cache.slots());
   review_all(cache, scratch, new_audiences);
@@ -81,8 +86,18 @@ void InterestSet::admit_newcomers(const ReplicationCache& cache, ViewScratch& sc
   const CoarseRange sight(observer_.eye, observer_.sight + CoarseRange::error);
   const ReplicationCache::CoarsePosition* const coarse_positions = cache.coarse_positions();
   for (const Slot slot : near.first(count)) {
-    if (sight.holds(coarse_positions[slot]) && may_see(cache, slot, observer_.sight, true))
+    if (sight.holds(coarse_positions[slot]) && may_see(cache, slot, observer_.sight, true)) {
+      visit_stamps[slot] = stamp;
       admit(cache, slot);
+    }
+  }
+  for (const screen::Eye& eye : observer_.more_eyes) {
+    for (const Slot slot : cache.near(eye.place, eye.sight, scratch.near)) {
+      if (visit_stamps[slot] == stamp || !within(cache.mark(slot).position - eye.place, eye.sight))
+        continue;
+      visit_stamps[slot] = stamp;
+      if (may_see(cache, slot, observer_.sight, true)) admit(cache, slot);
+    }
   }
 }
 
@@ -97,7 +112,8 @@ void InterestSet::prefetch() const {
   packets_.prefetch();
 }
 
-bool InterestSet::update_audience_key(const ReplicationCache& cache, const Observer& observer) {
+bool InterestSet::update_audience_key(const ReplicationCache& cache,
+                                      const screen::Observer& observer) {
   const World& world = cache.world();
   bool changed = std::exchange(audience_key_.seat, observer.seat) != observer.seat;
   changed |= std::exchange(audience_key_.entity, observer.entity) != observer.entity;
@@ -193,7 +209,7 @@ bool InterestSet::may_see(const ReplicationCache& cache, Slot slot, Fixed reach,
     const ReplicationCache::Record& record = cache.record(slot);
     return cache.world().in_audience(observer_.seat, cache.kind(record).audience, record.id);
   };
-  const bool near = observer_.line_of_sight
+  const bool near = observer_.line_of_sight || !observer_.more_eyes.empty()
                         ? observer_.sees(mark.position, reach, cache.world().map())
                         : within(mark.position - observer_.eye, reach);
   return (mark.listed && near && (!ask_audience || !mark.guarded || allowed())) || is_pinned(slot);
@@ -258,7 +274,11 @@ void InterestSet::refresh(const ReplicationCache& cache, Handle handle) {
     const bool granted = is_public(audience) || in_asked;
     OwedStates& bits = owed_states_[handle];
     // A change that the client may not see must not cause so much as a packet.
-    if (granted != bits.granted[state] || (granted && is_new(record.states[state].revision))) {
+    const bool changed =
+        granted && (states[state].structure != nullptr
+                        ? structures_.update(cache, record, state, handle, observer_.seat)
+                        : is_new(record.states[state].revision));
+    if (changed || granted != bits.granted[state]) {
       bits.owed.set(state);
       member.states = true;
     }
@@ -287,6 +307,7 @@ void InterestSet::release(Handle handle) {
   member.presence = Presence::free;
   ++member.stay;
   member.exit = false;
+  structures_.forget(handle);
   free_.push_back(handle);
 }
 

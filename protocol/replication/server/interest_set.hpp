@@ -5,11 +5,12 @@
 
 #include "protocol/messages/limits.hpp"
 #include "protocol/messages/server_messages.hpp"
-#include "protocol/replication/server/observer.hpp"
 #include "protocol/replication/server/replication_cache.hpp"
+#include "protocol/replication/server/structured_states.hpp"
 #include "protocol/replication/server/view_scratch.hpp"
 #include "protocol/transport/datagram.hpp"
 #include "protocol/transport/ring.hpp"
+#include "sim/screen/observer.hpp"
 
 namespace sametick::replication {
 
@@ -18,20 +19,23 @@ class SnapshotWriter;
 /// Interest management for one client: which entities are in its view, and which of their parts it
 /// is still owed.
 ///
-/// It holds no copy of anything. A part is owed when the cache has a newer revision of it, or when
-/// the packet that carried it was lost, and is then written as it stands at that moment. When not
-/// all fits, a priority accumulator picks what goes first (Glenn Fiedler, "State Synchronization").
+/// It holds no copy of anything but structured states. A part is owed when the cache has a newer
+/// revision of it, or when the packet that carried it was lost, and is then written as it stands at
+/// that moment. When not all fits, a priority accumulator picks what goes first (Glenn Fiedler,
+/// "State Synchronization").
 class InterestSet {
  public:
-  /// Takes a value that is too large for a snapshot. Returns false if it must wait.
-  using SendLarge = std::function<bool(Handle handle, std::size_t state, const Value& value)>;
+  /// Takes a value that is too large for a snapshot, and the baseline that the client has of it, if
+  /// there is one. Returns false if it must wait.
+  using SendLarge = std::function<bool(Handle handle, std::size_t state, const Value& value,
+                                       const Value& baseline)>;
 
   // ---- Each frame, in this order (interest_set.cpp, then interest_set_sending.cpp)
 
   /// Lets entities enter and leave, and notes what has changed. Costs next to nothing while the
   /// client and all around it stand still. `has_new_rights` says that the client's seat, entity,
   /// team or groups may have changed.
-  void update(const ReplicationCache& cache, const Observer& observer, bool has_new_rights,
+  void update(const ReplicationCache& cache, const screen::Observer& observer, bool has_new_rights,
               ViewScratch& scratch);
   /// Unless all that is owed is likely to fit, lets it grow more urgent and puts the most urgent
   /// first.
@@ -117,7 +121,7 @@ class InterestSet {
     std::vector<bool> groups;
   };
 
-  bool update_audience_key(const ReplicationCache& cache, const Observer& observer);
+  bool update_audience_key(const ReplicationCache& cache, const screen::Observer& observer);
   void review_all(const ReplicationCache& cache, ViewScratch& scratch, bool new_audiences);
   void review(const ReplicationCache& cache, Handle handle, ViewScratch& scratch,
               bool new_audiences);
@@ -133,13 +137,14 @@ class InterestSet {
 
   bool write_parts(const ReplicationCache& cache, SnapshotWriter& writer, Handle handle,
                    const SendLarge& large);
-  bool write_states(const ReplicationCache::Record& record, SnapshotWriter& writer, Handle handle,
+  bool write_states(const ReplicationCache& cache, SnapshotWriter& writer, Handle handle,
                     const SendLarge& large);
   void record_sent(Handle handle, std::size_t part);
   void owe_again(const SentPart& lost);
 
-  Observer observer_;
+  screen::Observer observer_;
   AudienceKey audience_key_;
+  StructuredStates structures_;
   /// Frames for which audiences are still asked anew.
   int unsettled_frames_ = 0;
   /// The match, the client's seat and its entity, which are in view wherever they are.

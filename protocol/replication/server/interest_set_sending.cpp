@@ -4,6 +4,7 @@
 
 #include "protocol/replication/server/interest_set.hpp"
 #include "protocol/replication/server/snapshot_writer.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick::replication {
 namespace {
@@ -116,21 +117,34 @@ bool InterestSet::write_parts(const ReplicationCache& cache, SnapshotWriter& wri
     member.look = false;
     record_sent(handle, look_part);
   }
-  return !member.states || write_states(record, writer, handle, large);
+  return !member.states || write_states(cache, writer, handle, large);
 }
 
-bool InterestSet::write_states(const ReplicationCache::Record& record, SnapshotWriter& writer,
-                               Handle handle, const SendLarge& large) {
+bool InterestSet::write_states(const ReplicationCache& cache, SnapshotWriter& writer, Handle handle,
+                               const SendLarge& large) {
   static const Value withheld;
+  const ReplicationCache::Record& record = cache.record(members_[handle].slot);
   OwedStates& bits = owed_states_[handle];
   const std::size_t count = record.states.size();
   const std::size_t first = bits.next_state;
   for (std::size_t turn = 0; turn < count; ++turn) {
     const std::size_t state = (first + turn) % count;
     if (!bits.owed[state]) continue;
-    const Value& value = bits.granted[state] ? record.states[state].value : withheld;
-    if (size_bound(value) > SnapshotWriter::max_value_bytes) {
-      if (large(handle, state, value)) bits.owed.reset(state);
+    const bool is_followed =
+        bits.granted[state] && cache.kind(record).states[state].structure != nullptr;
+    StructuredStates::Followed* const followed =
+        is_followed ? &structures_.at(handle, state) : nullptr;
+    const Value& value = is_followed           ? followed->sighting.visible
+                         : bits.granted[state] ? record.states[state].value
+                                               : withheld;
+    if (is_followed && is_structure(value) && held_bytes(value) > SnapshotWriter::max_value_bytes) {
+      if (!large(handle, state, value, followed->baseline)) continue;
+      followed->baseline = value;
+      bits.owed.reset(state);
+    } else if (size_bound(value) > SnapshotWriter::max_value_bytes) {
+      if (!large(handle, state, value, withheld)) continue;
+      if (is_followed && is_structure(value)) followed->baseline = value;
+      bits.owed.reset(state);
     } else if (writer.add_state(handle, state, value)) {
       bits.owed.reset(state);
       record_sent(handle, state);

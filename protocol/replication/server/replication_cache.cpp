@@ -6,10 +6,11 @@
 
 #include "protocol/messages/limits.hpp"
 #include "protocol/replication/server/describe_game.hpp"
+#include "sim/screen/visible_part.hpp"
 
 namespace sametick::replication {
 
-ReplicationCache::ReplicationCache(const World& world)
+ReplicationCache::ReplicationCache(const World& world, const Presentation& presentation)
     : world_(&world),
       tick_(world.tick()),
       tick_rate_(world.rules().tick_rate),
@@ -27,12 +28,35 @@ ReplicationCache::ReplicationCache(const World& world)
     for (std::size_t index = 0; index < kind->states.size(); ++index) {
       const StateSpec& spec = kind->states[index];
       if (!is_sent(spec)) continue;
-      const bool guarded = guards(spec.audience);
+      const std::vector<Audience> of_fields = screen::field_audiences(spec);
+      bool guarded = guards(spec.audience);
+      for (const Audience& audience : of_fields) guarded |= guards(audience);
       sent.guarded |= guarded;
-      sent.states.push_back({index, spec.audience, guarded ? Value{} : spec.initial});
+      sent.states.push_back({index, spec.audience, guarded ? Value{} : spec.initial,
+                             spec.item || !spec.fields.empty() ? &spec : nullptr, of_fields});
     }
+    const auto display = std::ranges::find(presentation.kinds, kind->name, &KindDisplay::name);
+    if (display != presentation.kinds.end()) sent.sight = display->sight;
   }
   for (const EntityId id : world.entities()) read(id);
+  list_eyes();
+}
+
+void ReplicationCache::list_eyes() {
+  eyes_.clear();
+  std::erase_if(sight_givers_, [&](EntityId id) { return find(id) == nullptr; });
+  for (const EntityId id : sight_givers_) {
+    if (const EntityId seat = screen::owning_seat(*world_, id))
+      eyes_.push_back({seat, {marks_[id.slot()].position, kind(records_[id.slot()]).sight}});
+  }
+  std::ranges::sort(eyes_, {}, [](const auto& eye) { return eye.first; });
+}
+
+void ReplicationCache::find_eyes(EntityId seat, std::vector<screen::Eye>& eyes) const {
+  eyes.clear();
+  for (const auto& owned :
+       std::ranges::equal_range(eyes_, seat, {}, [](const auto& eye) { return eye.first; }))
+    eyes.push_back(owned.second);
 }
 
 void ReplicationCache::update(const Report& report) {
@@ -63,6 +87,7 @@ void ReplicationCache::update(const Report& report) {
   for (const Slot slot : last_movers_) {
     if (records_[slot].id) follow(slot);
   }
+  list_eyes();
 }
 
 void ReplicationCache::end_frame() {
@@ -108,6 +133,7 @@ void ReplicationCache::read(EntityId id) {
               .look_revision = revision};
     record.states.resize(kind(record).states.size(), {{}, revision});
     mark.guarded = kind(record).guarded;
+    if (kind(record).sight > 0) sight_givers_.push_back(id);
     place(slot, world_->position(id));
     followed_in_[slot] = 0;
     set_trajectory(

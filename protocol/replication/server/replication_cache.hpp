@@ -5,9 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include <sametick/sim/presentation.hpp>
 #include <sametick/sim/world.hpp>
 
 #include "protocol/messages/dead_reckoning.hpp"
+#include "sim/screen/observer.hpp"
 
 namespace sametick::replication {
 
@@ -89,16 +91,21 @@ class ReplicationCache {
     Audience audience;
     /// What a client takes it to be until told otherwise.
     Value usual;
+    /// Null unless it is a map, a record, or a list whose items are declared as states are.
+    const StateSpec* structure = nullptr;
+    std::vector<Audience> field_audiences;
   };
 
   struct SentKind {
     Audience audience;
     std::vector<SentState> states;
     bool guarded = false;
+    /// What its entities give their owners.
+    Fixed sight;
   };
 
   /// Reads the whole world, which must outlive this and stay where it is.
-  explicit ReplicationCache(const World& world);
+  ReplicationCache(const World& world, const Presentation& presentation);
 
   /// Call it after each step, unless that brought a new map, which takes a new cache.
   void update(const Report& report);
@@ -131,6 +138,9 @@ class ReplicationCache {
   std::uint64_t seats_revision() const { return seats_revision_; }
   bool tiles_changed() const { return tiles_changed_; }
 
+  /// Those of the entities that give a player sight.
+  void find_eyes(EntityId seat, std::vector<screen::Eye>& eyes) const;
+
   /// Whether anything that is or was near this place has moved or changed in this frame.
   bool changed_near(Vec middle, Fixed reach) const;
 
@@ -158,6 +168,7 @@ class ReplicationCache {
   Area area_around(Vec middle, Fixed reach) const;
   std::uint32_t cell_at(Vec position) const;
   void count_edit(EntityId id);
+  void list_eyes();
   void read(EntityId id);
   bool read_entry(Record& record, Revision next);
   bool read_look(Record& record, Revision next);
@@ -174,6 +185,9 @@ class ReplicationCache {
   int tick_rate_;
   std::vector<SentKind> kinds_;
   std::vector<Name> groups_;
+  /// The entities that give sight, some of which may have gone, and their eyes in order of seat.
+  std::vector<EntityId> sight_givers_;
+  std::vector<std::pair<EntityId, screen::Eye>> eyes_;
   std::vector<CoarsePosition> coarse_positions_;
   std::vector<std::uint32_t> edits_;
   std::vector<Mark> marks_;

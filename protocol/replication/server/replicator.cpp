@@ -9,7 +9,7 @@ Workspace::Workspace() : writer_(std::make_unique<SnapshotWriter>()) {}
 Workspace::~Workspace() = default;
 
 Replicator::EpochState::EpochState(const World& world, const Presentation& presentation)
-    : cache(world),
+    : cache(world, presentation),
       roster(world, presentation),
       bands(world.map()),
       hud_sources(world, presentation) {}

@@ -2,22 +2,22 @@
 
 #include <algorithm>
 
+#include "sim/screen/resolve.hpp"
+
 namespace sametick::replication {
 namespace {
 
 std::string entity_words(const ValueFormatter& formatter, EntityId id) {
   const World& world = formatter.cache.world();
   if (const std::optional<PlayerNumber> number = formatter.player_of(id)) {
-    if (world.exists(id) && world.seat(*number)) return world.player(world.seat(*number)).name;
-    if (const shown::Player* player = formatter.roster.find(*number)) return player->name;
+    const shown::Player* player = formatter.roster.find(*number);
+    if (player != nullptr && !(world.exists(id) && world.seat(*number))) return player->name;
   }
-  const auto named = [](const Look* look, const Kind& kind) {
-    if (look == nullptr && kind.look) look = &*kind.look;
-    return look != nullptr && !look->label.empty() ? look->label : kind.name.str();
-  };
-  if (world.exists(id)) return named(world.look(id), world.kind(id));
   const ReplicationCache::Record* record = formatter.cache.find(id);
-  return record != nullptr ? named(record->look.get(), *world.kinds()[record->kind]) : "";
+  if (world.exists(id) || record == nullptr) return screen::name_of(world, id);
+  const Kind& kind = *world.kinds()[record->kind];
+  const Look* look = record->look ? record->look.get() : kind.look ? &*kind.look : nullptr;
+  return look != nullptr && !look->label.empty() ? look->label : kind.name.str();
 }
 
 }  // namespace
@@ -33,12 +33,7 @@ std::optional<PlayerNumber> ValueFormatter::player_of(EntityId id) const {
 }
 
 std::string ValueFormatter::words(const Value& value) const {
-  if (value.type() == Type::entity) return entity_words(*this, value.entity());
-  if (value.type() != Type::list) return shown::display(value);
-  std::string text;
-  for (std::size_t i = 0; i < value.item_count(); ++i)
-    text.append(i == 0 ? "" : ", ").append(words(value.item(i)));
-  return text;
+  return screen::words(value, [&](EntityId id) { return entity_words(*this, id); });
 }
 
 std::string ValueFormatter::fill(std::string_view text, std::span<const Field> fields) const {

@@ -8,6 +8,7 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/core/store/checks.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 namespace {
@@ -33,15 +34,34 @@ void check_names(std::string_view what, const Items& items, std::size_t limit, N
 
 constexpr auto name_field = [](const auto& item) { return item.name.view(); };
 
-void check_spec(StateSpec& spec) try {
-  if (spec.type == Type::unset || spec.type > Type::list) fail("it needs a type");
-  if (spec.item_type == Type::unset || spec.item_type >= Type::list)
-    fail("a list's items must be of a type other than list");
+void check_shape(StateSpec& spec, int depth) {
+  if (spec.type == Type::unset || spec.type > Type::map) fail("it needs a type");
+  if (spec.type >= Type::list && depth == StateSpec::max_depth) refuse_depth();
   if (spec.max_size > StateSpec::max_size_limit)
     fail("its size is over the limit of ", StateSpec::max_size_limit);
-  if (spec.saved && (spec.type == Type::list ? spec.item_type : spec.type) == Type::entity)
-    fail("an entity cannot be saved, since its id means nothing in another match");
+  if (spec.item) {
+    StateSpec item = *spec.item;
+    check_shape(item, depth + 1);
+    spec.item_type = item.type;
+    spec.item = std::make_shared<const StateSpec>(std::move(item));
+  } else if (spec.item_type == Type::unset || spec.item_type >= Type::list) {
+    fail("a list's items must be of a type other than list or map, unless `item` declares them");
+  }
+  const bool has_keys = spec.key_type == Type::integer || spec.key_type == Type::entity ||
+                        spec.key_type == Type::name || spec.key_type == Type::text;
+  if (spec.type == Type::map && spec.fields.empty() && (!has_keys || !spec.item))
+    fail(
+        "a map needs either fields, or items and keys that are integers, names, texts or entities");
+  if (spec.type != Type::map && !spec.fields.empty()) fail("only a record has fields");
+  check_names("field", spec.fields, StateSpec::max_fields, name_field);
+  for (StateSpec& field : spec.fields) check_shape(field, depth + 1);
   spec.initial = conform(spec.initial, spec);
+}
+
+void check_spec(StateSpec& spec) try {
+  check_shape(spec, 0);
+  if (spec.saved && any_spec(spec, names_entities))
+    fail("an entity cannot be saved, since its id means nothing in another match");
 } catch (const Error& error) {
   fail("state ", quote(spec.name.view()), ": ", error.what());
 }
@@ -196,7 +216,10 @@ void Catalog::add_kind(Kind& kind, const std::vector<Name>& layers) {
       fail(quote(name), " cannot be the name of a state: the engine uses it, or it has a dot");
     }
     check_spec(state);
-    check_audience(state.audience);
+    any_spec(state, [&](const StateSpec& part) {
+      check_audience(part.audience);
+      return false;
+    });
     entry.state_hashes.push_back(state.name.hash());
   }
   entry.states_by_name.resize(kind.states.size());

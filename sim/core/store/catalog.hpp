@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -81,6 +82,7 @@ class Catalog {
   void check_audience(const Audience& audience) const;
 
   Rules rules;
+  bool has_blockers = std::ranges::any_of(rules.kinds, &Kind::blocks_walkers);
   TickRate rate;
   RulesSwitches switches{rules.version};
   Instructions instructions = rules.portable ? Instructions::portable : best_instructions();

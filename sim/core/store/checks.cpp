@@ -5,23 +5,36 @@
 #include "base/text/fail_unknown.hpp"
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 
-void check_argument(const Value& value) {
+namespace {
+
+void check_part(const Value& value, int depth) {
   constexpr std::size_t limit = StateSpec::max_size_limit;
   if (value.type() == Type::name && is_utf8(value.name().view())) return;
-  if (value.type() == Type::text || value.type() == Type::name) {
+  if (value.type() == Type::text || value.type() == Type::name)
     conform(value, {.type = value.type(), .max_size = limit});
-  } else if (value.type() == Type::list) {
-    if (value.item_count() > limit)
-      fail("a list of ", value.item_count(), " items is longer than the limit of ", limit);
-    value.for_each_item([](const Value& item) {
-      if (item.type() == Type::list) fail("a list cannot hold a list");
-      check_argument(item);
-    });
+  if (!is_container(value)) return;
+  if (depth == StateSpec::max_depth) refuse_depth();
+  if (value.item_count() > limit) {
+    fail("a ", to_string(value.type()), " of ", value.item_count(),
+         " items is longer than the limit of ", limit);
   }
+  bool nests = false;
+  for (std::size_t index = 0; index < value.item_count(); ++index) {
+    if (value.type() == Type::map) check_part(value.key(index), depth + 1);
+    const Value item = value.item(index);
+    nests |= is_container(item);
+    check_part(item, depth + 1);
+  }
+  if (nests) check_structure_bytes(held_bytes(value));
 }
+
+}  // namespace
+
+void check_argument(const Value& value) { check_part(value, 0); }
 
 void check_arguments(std::span<const Value> arguments) {
   if (arguments.size() > Limits::arguments)

@@ -1,4 +1,4 @@
-// Value: lists, in both their forms.
+// Value: compact lists, and what is common to all forms of lists and maps.
 
 #include <algorithm>
 #include <mutex>
@@ -6,12 +6,17 @@
 #include <sametick/sim/value.hpp>
 
 #include "sim/core/values/hashing.hpp"
+#include "sim/core/values/shared_items.hpp"
 
 namespace sametick {
 namespace {
 
 /// A shorter list gains less than its shared block costs.
 constexpr std::size_t least_compact_items = 8;
+
+bool is_packable(const Value& item, Type type) {
+  return item.type() == type && (type != Type::fixed || fits_fixed(item));
+}
 
 std::uint64_t packed_bits(const Value& item) {
   switch (item.type()) {
@@ -30,14 +35,16 @@ struct Value::PackedItems {
   std::vector<std::uint64_t> bits;
   /// What hash_value gives for the list.
   std::uint64_t hash = 0;
-  mutable std::once_flag unpacking;
-  mutable List unpacked;
+  mutable SharedItems::Unpacked unpacked;
 };
 
 Value Value::compact(List list) {
+  const auto is_map = [](const Value& item) { return item.type() == Type::map; };
+  if (!list.empty() && std::ranges::all_of(list, is_map)) return shared_list(list);
   const Type type = list.size() >= least_compact_items ? list.front().type() : Type::unset;
   if (type < Type::integer || type > Type::vector ||
-      std::any_of(list.begin(), list.end(), [&](const Value& item) { return item.type() != type; }))
+      std::any_of(list.begin(), list.end(),
+                  [&](const Value& item) { return !is_packable(item, type); }))
     return list;
   std::vector<std::uint64_t> bits(list.size());
   std::transform(list.begin(), list.end(), bits.begin(), packed_bits);
@@ -57,7 +64,9 @@ Value Value::from_packed(Type item_type, std::vector<std::uint64_t> bits) {
 }
 
 Value Value::with_item(std::size_t index, Value item) const {
-  if (is_compact() && std::get<Packed>(data_)->type == item.type()) {
+  if (shared() != nullptr && (type() == Type::map || item.type() == Type::map))
+    return with_shared_item(index, std::move(item));
+  if (is_compact() && is_packable(item, std::get<Packed>(data_)->type)) {
     std::vector<std::uint64_t> bits = std::get<Packed>(data_)->bits;
     bits[index] = packed_bits(item);
     return from_packed(item.type(), std::move(bits));
@@ -66,16 +75,22 @@ Value Value::with_item(std::size_t index, Value item) const {
   items.reserve(item_count());
   for_each_item([&](const Value& each) { items.push_back(each); });
   items[index] = std::move(item);
-  return items;
+  return compact(std::move(items));
 }
 
 std::uint64_t Value::packed_hash() const { return std::get<Packed>(data_)->hash; }
 
+Type Value::shared_type() const {
+  return shared() != nullptr ? shared()->type : is_compact() ? Type::list : Type::fixed;
+}
+
 std::size_t Value::item_count() const {
+  if (shared() != nullptr) return shared()->items.size();
   return is_compact() ? std::get<Packed>(data_)->bits.size() : as<Type::list>().size();
 }
 
 Value Value::item(std::size_t index) const {
+  if (shared() != nullptr) return shared()->items[index];
   if (!is_compact()) return as<Type::list>()[index];
   const PackedItems& packed = *std::get<Packed>(data_);
   const std::uint64_t bits = packed.bits[index];
@@ -92,27 +107,30 @@ Value Value::item(std::size_t index) const {
 }
 
 const List& Value::unpacked() const {
-  const PackedItems& packed = *std::get<Packed>(data_);
-  std::call_once(packed.unpacking, [&] {
-    packed.unpacked.reserve(packed.bits.size());
-    for (std::size_t index = 0; index < packed.bits.size(); ++index)
-      packed.unpacked.push_back(item(index));
+  if (type() != Type::list) refuse(Type::list);
+  const PackedItems* const packed = is_compact() ? std::get<Packed>(data_).get() : nullptr;
+  SharedItems::Unpacked& made = packed != nullptr ? packed->unpacked : shared()->unpacked;
+  std::call_once(made.once, [&] {
+    made.items.reserve(item_count());
+    for_each_item([&](const Value& each) { made.items.push_back(each); });
   });
-  return packed.unpacked;
+  return made.items;
 }
 
 bool Value::equals(const Value& other) const {
-  if (!is_compact() && !other.is_compact()) return data_ == other.data_;
+  const auto is_plain = [](const Value& value) { return !value.is_compact() && !value.shared(); };
+  if (is_plain(*this) && is_plain(other)) return data_ == other.data_;
+  if (shared() != nullptr && other.shared() != nullptr) {
+    if (shared() == other.shared()) return true;
+    if (shared()->hash != other.shared()->hash) return false;
+  }
   if (type() != other.type() || item_count() != other.item_count()) return false;
   if (is_compact() && other.is_compact()) {
     const PackedItems& left = *std::get<Packed>(data_);
     const PackedItems& right = *std::get<Packed>(other.data_);
     return &left == &right || (left.type == right.type && left.bits == right.bits);
   }
-  for (std::size_t index = 0; index < item_count(); ++index) {
-    if (item(index) != other.item(index)) return false;
-  }
-  return true;
+  return first_difference(other, 0) == item_count();
 }
 
 }  // namespace sametick

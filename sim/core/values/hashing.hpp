@@ -37,6 +37,16 @@ constexpr std::uint64_t hash_as(Type type, std::uint64_t bits) {
 }
 
 std::uint64_t hash_value(const Value& value);
+/// The hash of a map, or of a list of maps, comes from the sum of these. `key` is the hash of an
+/// item's key, or its index.
+inline std::uint64_t entry_hash(std::uint64_t key, const Value& item) {
+  return combine(mix(key + 1), hash_value(item));
+}
+
+/// Whether a number that is not whole lies within the range of Fixed.
+inline bool fits_fixed(const Value& number) {
+  return Fixed::from_raw(number.steps()).raw == number.steps();
+}
 
 /// A text with its hash. What is stored as an index is saved and hashed as its label, so that the
 /// order of declaration never shows.

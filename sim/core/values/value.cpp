@@ -2,50 +2,32 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 namespace {
 
 std::string_view described(Type type) {
-  constexpr std::array<std::string_view, 9> descriptions{
+  constexpr std::array<std::string_view, 10> descriptions{
       "nothing",  "a whole number", "a number", "true or false", "an entity",
-      "a vector", "a name",         "a text",   "a list"};
+      "a vector", "a name",         "a text",   "a list",        "a record or a map"};
   return descriptions.at(static_cast<std::size_t>(type));
 }
 
-/// The value is of another type than the wanted one.
-Value converted(const Value& value, Type wanted) {
-  const Type type = value.type();
-  if (type == Type::integer && wanted == Type::fixed) {
-    if (value.integer() < -32767 || value.integer() > 32767) {
-      fail(value.integer(), " is outside the range of fixed point, -32767 to 32767");
-    }
-    return Fixed(static_cast<int>(value.integer()));
-  }
-  if (type == Type::fixed && wanted == Type::integer && value.fixed() == value.fixed().floor()) {
-    return value.fixed().floor();
-  }
-  if (type == Type::text && wanted == Type::name) return Name(value.text());
-  if (type == Type::name && wanted == Type::text) return value.name().str();
-  fail("expected ", described(wanted), ", got ", to_string(value));
+std::string number_text(std::int64_t steps) {
+  const std::int64_t size = std::abs(steps);
+  return join_text(steps < 0 ? "-" : "", size / Fixed::scale,
+                   to_string(Fixed::from_raw(size % Fixed::scale)).substr(1));
 }
 
-Value conform_single(Value value, Type type, std::size_t max_characters, const StateSpec& spec) {
-  if (value.type() != type) value = converted(value, type);
-  if (type == Type::integer || type == Type::fixed) {
-    const std::int64_t below = type == Type::integer ? value.integer() : value.fixed().floor();
-    const std::int64_t above = type == Type::integer ? below : -(-value.fixed()).floor();
-    if (below < spec.min) fail(to_string(value), " is below the minimum of ", spec.min);
-    if (above > spec.max) fail(to_string(value), " is above the maximum of ", spec.max);
-  } else if (type == Type::text || type == Type::name) {
-    const std::string_view text = type == Type::text ? value.text() : value.name().view();
-    if (text.size() > max_characters &&
-        (text.size() > 4 * max_characters || character_count(text) > max_characters)) {
-      fail(quote(text), " is longer than the limit of ", max_characters, " characters");
-    }
-    if (!is_utf8(text)) fail(quote(text), " is not valid UTF-8");
+std::string map_text(const Value& map) {
+  std::string text = "{";
+  for (std::size_t index = 0; index < map.item_count(); ++index) {
+    const std::string key = path_step(map, map.key(index));
+    text += join_text(index > 0 ? ", " : "", key.substr(key.starts_with('.') ? 1 : 0), " = ",
+                      to_string(map.item(index)));
   }
-  return value;
+  return text + "}";
 }
 
 }  // namespace
@@ -54,13 +36,24 @@ void Name::refuse(std::string_view text) {
   fail("the name ", quote(text), " is longer than the limit of ", max_bytes, " bytes");
 }
 
+Value Value::from_steps(std::int64_t steps) {
+  if (const Fixed narrow = Fixed::from_raw(steps); narrow.raw == steps) return narrow;
+  if (steps <= -number_limit * Fixed::scale || steps >= number_limit * Fixed::scale)
+    fail("a number must be between -", number_limit, " and ", number_limit);
+  Value value;
+  value.data_ = Wide{steps};
+  return value;
+}
+
 void Value::refuse(Type wanted) const {
+  if (wanted == Type::fixed && type() == wanted)
+    fail(to_string(*this), " is outside the range of fixed point, -32768 to 32768");
   fail("expected ", described(wanted), ", got ", to_string(*this));
 }
 
 std::string_view to_string(Type type) {
-  constexpr std::array<std::string_view, 9> names{"unset",  "integer", "fixed", "flag", "entity",
-                                                  "vector", "name",    "text",  "list"};
+  constexpr std::array<std::string_view, 10> names{"unset",  "integer", "fixed", "flag", "entity",
+                                                   "vector", "name",    "text",  "list", "map"};
   return names.at(static_cast<std::size_t>(type));
 }
 
@@ -68,7 +61,8 @@ std::string to_string(const Value& value) {
   switch (value.type()) {
     case Type::unset: break;
     case Type::integer: return std::to_string(value.integer());
-    case Type::fixed: return to_string(value.fixed());
+    case Type::fixed: return number_text(value.steps());
+    case Type::map: return map_text(value);
     case Type::flag: return value.flag() ? "true" : "false";
     case Type::entity: return value.entity() ? join_text("#", value.entity().value) : "none";
     case Type::vector: return to_string(value.vector());
@@ -85,26 +79,20 @@ std::string to_string(const Value& value) {
   return "unset";
 }
 
-std::optional<double> number_in(const Value& value) {
-  if (value.type() == Type::integer) return static_cast<double>(value.integer());
-  if (value.type() == Type::fixed) return value.fixed().to_double();
-  return std::nullopt;
+Value number_value(double number) {
+  constexpr auto limit = static_cast<double>(Value::number_limit);
+  if (!(number > -limit && number < limit))
+    fail("a number that is not whole must be between -", Value::number_limit, " and ",
+         Value::number_limit);
+  if (number > -32768 && number < 32768) return Fixed::from_double(number);
+  return Value::from_steps(
+      Fixed::divide(static_cast<std::int64_t>(number * (2 * Fixed::scale)), 2));
 }
 
-Value conform(Value value, const StateSpec& spec) {
-  constexpr std::size_t max_item_characters = 256;
-  if (!value.is_set()) return value;
-  if (spec.type != Type::list)
-    return conform_single(std::move(value), spec.type, spec.max_size, spec);
-  if (value.item_count() > spec.max_size) {
-    fail("a list of ", value.item_count(), " items is longer than the limit of ", spec.max_size);
-  }
-  List items;
-  items.reserve(value.item_count());
-  value.for_each_item([&](const Value& item) {
-    items.push_back(conform_single(item, spec.item_type, max_item_characters, spec));
-  });
-  return Value::compact(std::move(items));
+std::optional<double> number_in(const Value& value) {
+  if (value.type() == Type::integer) return static_cast<double>(value.integer());
+  if (value.type() == Type::fixed) return static_cast<double>(value.steps()) / Fixed::scale;
+  return std::nullopt;
 }
 
 }  // namespace sametick

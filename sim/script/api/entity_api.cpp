@@ -109,7 +109,7 @@ int read_field(lua_State* lua) {
     return 1;
   }
   const Value& value = *member.value;
-  if (value.type() == Type::list) {
+  if (value.type() >= Type::list) {
     push_attached_list(lua, id, text_of(lua, 2));
   } else if (value.type() == Type::entity && !context.world.alive(value.entity())) {
     lua_pushnil(lua);
@@ -123,9 +123,10 @@ void set_field(lua_State* lua, ScriptContext& context, EntityId id, int members,
                int value) {
   const FoundMember member = look_up(lua, context, id, members, key);
   if (member.value != nullptr) {
-    const bool is_its_own_list = member.value->type() == Type::list &&
+    const bool is_its_own_list = member.value->type() >= Type::list &&
                                  is_attached_list(lua, value) && part_of(lua, value).entity == id &&
-                                 part_of(lua, value).state.view() == text_of(lua, key);
+                                 part_of(lua, value).state.view() == text_of(lua, key) &&
+                                 path_of_list(lua, value).empty();
     if (!is_its_own_list) context.world.set(id, member.state, value_at(lua, value));
     return;
   }
@@ -167,7 +168,7 @@ bool read_number(lua_State* lua, const ScriptContext* context) noexcept try {
   if (type == Type::integer) {
     lua_internals::push(lua, static_cast<std::uint64_t>(value->integer()), Slot::integer_tag);
   } else if (type == Type::fixed) {
-    lua_pushnumber(lua, value->fixed().to_double());
+    lua_pushnumber(lua, static_cast<double>(value->steps()) / Fixed::scale);
   }
   return type == Type::integer || type == Type::fixed;
 } catch (const std::exception&) {

@@ -1,5 +1,5 @@
-// An entity's look, body and controller, and its states that are lists. A script gets a handle that
-// reads and writes the world, and not a copy, so that `self.look.color = "red"` does what it says.
+// An entity's look, body and controller. A script gets a handle that reads and writes the world,
+// and not a copy, so that `self.look.color = "red"` does what it says.
 
 #include <fmt/compile.h>
 
@@ -7,7 +7,6 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "sim/script/api/script_context.hpp"
-#include "sim/script/sandbox/list_handle.hpp"
 
 namespace sametick {
 namespace {
@@ -108,84 +107,6 @@ int write_part(lua_State* lua) {
   return 0;
 }
 
-const Value& attached_state(lua_State* lua, int list) {
-  return world_of(lua).get(part_of(lua, list).entity, part_of(lua, list).state);
-}
-
-std::size_t size_of(const Value& state) { return state.is_set() ? state.item_count() : 0; }
-
-/// Of the list that is the first argument.
-std::int64_t list_size(lua_State* lua) {
-  if (userdata_type(lua, 1) != Userdata::list) refuse_value(lua, 1, "what is iterated", "a list");
-  if (!push_detached_items(lua, 1))
-    return static_cast<std::int64_t>(size_of(attached_state(lua, 1)));
-  const auto size = static_cast<std::int64_t>(lua_rawlen(lua, -1));
-  lua_pop(lua, 1);
-  return size;
-}
-
-void push_item(lua_State* lua, std::int64_t place) {
-  if (push_detached_items(lua, 1)) {
-    lua_rawgeti(lua, -1, place);
-    lua_replace(lua, -2);
-    return;
-  }
-  const Value& state = attached_state(lua, 1);
-  const std::size_t index = static_cast<std::size_t>(place) - 1;
-  push_value(lua, index < size_of(state) ? state.item(index) : Value{});
-}
-
-int read_item(lua_State* lua) {
-  // A number that is not whole gives 0 here, which is no place either.
-  push_item(lua, lua_type(lua, 2) == LUA_TNUMBER ? lua_tointeger(lua, 2)
-                                                 : integer_at(lua, 2, "a place in a list"));
-  return 1;
-}
-
-void splice_list(lua_State* lua, int list, std::int64_t place, std::int64_t removed, int inserted) {
-  Sandbox::of(lua).charge(16 * size_of(attached_state(lua, list)));
-  const Value item = inserted != 0 ? value_at(lua, inserted) : Value{};
-  world_of(lua).splice(part_of(lua, list).entity, part_of(lua, list).state,
-                       static_cast<std::size_t>(place - 1), static_cast<std::size_t>(removed),
-                       std::span(&item, inserted != 0 ? 1 : 0));
-}
-
-int write_item(lua_State* lua) {
-  const std::int64_t place = integer_at(lua, 2, "a place in a list");
-  if (push_detached_items(lua, 1)) {
-    lua_pushvalue(lua, 3);
-    lua_rawseti(lua, -2, place);
-    return 0;
-  }
-  const std::int64_t size = list_size(lua);
-  const bool erases = lua_isnil(lua, 3);
-  if (place < 1 || place > size + 1 || (erases && place < size))
-    fail("a list cannot have a gap: it has ", size, " items, and the place is ", place);
-  splice_list(lua, 1, place, place <= size ? 1 : 0, erases ? 0 : 3);
-  return 0;
-}
-
-int count_items(lua_State* lua) {
-  lua_pushinteger(lua, list_size(lua));
-  return 1;
-}
-
-int next_item(lua_State* lua) {
-  const std::int64_t last = integer_at(lua, 2, "a place in a list");
-  if (last >= list_size(lua)) return 0;
-  lua_pushinteger(lua, last + 1);
-  push_item(lua, last + 1);
-  return 2;
-}
-
-/// Its upvalue is the iterator.
-int each_item(lua_State* lua) {
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  lua_pushvalue(lua, 1);
-  lua_pushinteger(lua, 0);
-  return 3;
-}
-
 }  // namespace
 
 void read_look(Look& look, Fields& fields) {
@@ -266,16 +187,7 @@ void open_part_api(Sandbox& sandbox) {
                            {{"__index", native<read_part>}, {"__newindex", native<write_part>}}});
     set_metatable_of(lua, type);
   }
-  lua_newtable(lua);
-  add_functions(lua, std::array<NativeEntry, 3>{{{"__index", native<read_item>},
-                                                 {"__len", native<count_items>},
-                                                 {"__newindex", native<write_item>}}});
-  push_native(lua, native<next_item>);
-  name_native(lua, "list iterator");
-  lua_pushcclosure(lua, native<each_item>, 1);
-  lua_setfield(lua, -2, "__pairs");
-  set_metatable_of(lua, Userdata::list);
-  sandbox.splice_list = splice_list;
+  open_list_api(sandbox);
 }
 
 }  // namespace sametick

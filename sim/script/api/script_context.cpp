@@ -6,12 +6,55 @@
 #include "base/text/message.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
+#include "sim/script/sandbox/key_order.hpp"
 #include "sim/script/sandbox/list_handle.hpp"
 
 namespace sametick {
 namespace {
 
-Value nested_value_at(lua_State* lua, int index, bool in_list) {
+Value nested_value_at(lua_State* lua, int index, int depth);
+
+Value map_at(lua_State* lua, int table, int depth) {
+  bool complete = true;
+  std::vector<std::pair<Value, Value>> entries;
+  for (const TableKey& key : plain_keys(lua, table, complete)) {
+    Sandbox::of(lua).charge(60);
+    key.push(lua);
+    Value stored_key = nested_value_at(lua, -1, depth);
+    lua_rawget(lua, table);
+    entries.emplace_back(std::move(stored_key), nested_value_at(lua, -1, depth + 1));
+    lua_pop(lua, 1);
+  }
+  if (!complete) fail("a key must be a string, a whole number or an entity");
+  return Value::map(std::move(entries));
+}
+
+Value table_at(lua_State* lua, int table, int depth) {
+  if (depth == StateSpec::max_depth) refuse_depth();
+  lua_checkstack(lua, LUA_MINSTACK);
+  lua_Integer count = 0;
+  lua_Integer last_place = 0;
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+    if (count++ == StateSpec::max_size_limit)
+      fail("a list cannot have more than ", StateSpec::max_size_limit, " items");
+    const lua_Integer place = lua_isinteger(lua, -2) != 0 ? lua_tointeger(lua, -2) : 0;
+    last_place = std::max(last_place, place > 0 ? place : LUA_MAXINTEGER);
+  }
+  Sandbox::of(lua).charge(16 * static_cast<std::uint64_t>(count));
+  if (last_place != count) return map_at(lua, table, depth);
+  List items;
+  std::uint64_t nested_bytes = 0;
+  for (lua_Integer place = 1; place <= count; ++place) {
+    lua_rawgeti(lua, table, place);
+    if (is_container(items.emplace_back(nested_value_at(lua, -1, depth + 1))))
+      check_structure_bytes(nested_bytes += held_bytes(items.back()));
+    lua_pop(lua, 1);
+  }
+  return items;
+}
+
+Value nested_value_at(lua_State* lua, int index, int depth) {
   switch (lua_type(lua, index)) {
     case LUA_TNONE:
     case LUA_TNIL: return {};
@@ -23,8 +66,7 @@ Value nested_value_at(lua_State* lua, int index, bool in_list) {
       const double number = lua_tonumber(lua, index);
       const bool large_whole =
           std::abs(number) >= 32768 && std::abs(number) < 0x1p53 && std::floor(number) == number;
-      return large_whole ? Value(lua_tointeger(lua, index))
-                         : Value(to_fixed(number, "a number that is not whole"));
+      return large_whole ? Value(lua_tointeger(lua, index)) : number_value(number);
     }
     case LUA_TSTRING:
       Sandbox::of(lua).charge(lua_rawlen(lua, index));
@@ -34,37 +76,20 @@ Value nested_value_at(lua_State* lua, int index, bool in_list) {
     default: break;
   }
   if (userdata_type(lua, index) == Userdata::vec) return vec_at(lua, index, "a vec");
-  if (in_list) fail("a list cannot hold ", describe_value(lua, index));
   if (userdata_type(lua, index) == Userdata::list && push_detached_items(lua, index)) {
-    Value items = nested_value_at(lua, -1, false);
+    Value items = nested_value_at(lua, -1, depth);
     lua_pop(lua, 1);
     return items;
   }
   if (userdata_type(lua, index) == Userdata::list) {
-    const Value& list = world_of(lua).get(part_of(lua, index).entity, part_of(lua, index).state);
-    Sandbox::of(lua).charge(list.is_set() ? 8 * list.item_count() : 0);
+    Value list = attached_value(lua, lua_absindex(lua, index));
+    const std::uint64_t items = is_container(list) ? list.item_count() : 0;
+    Sandbox::of(lua).charge(is_structure(list) ? held_bytes(list) / 2 : 8 * items);
     return list;
   }
   if (!lua_istable(lua, index))
     fail("a ", describe_value(lua, index), " cannot be stored in the world");
-
-  const int table = lua_absindex(lua, index);
-  List items;
-  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
-    if (items.size() == StateSpec::max_size_limit)
-      fail("a list cannot have more than ", StateSpec::max_size_limit, " items");
-    items.emplace_back();
-  }
-  Sandbox::of(lua).charge(16 * items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (lua_rawgeti(lua, table, static_cast<lua_Integer>(i) + 1) == LUA_TNIL)
-      fail(
-          "only a table that is a list, with no gap and no named field, can be stored in the "
-          "world");
-    items[i] = nested_value_at(lua, -1, true);
-    lua_pop(lua, 1);
-  }
-  return items;
+  return table_at(lua, lua_absindex(lua, index), depth);
 }
 
 }  // namespace
@@ -82,7 +107,7 @@ Vec point_at(lua_State* lua, int index, std::string_view what) {
   return vec_at(lua, index, what);
 }
 
-Value value_at(lua_State* lua, int index) { return nested_value_at(lua, index, false); }
+Value value_at(lua_State* lua, int index) { return nested_value_at(lua, index, 0); }
 
 List values_from(lua_State* lua, int first) {
   List values;

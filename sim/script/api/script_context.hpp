@@ -43,6 +43,9 @@ bool is_entity_member(std::string_view name, bool of_player);
 Vec point_at(lua_State* lua, int index, std::string_view what);
 /// Reads a value for a state, an argument or a field of an event.
 Value value_at(lua_State* lua, int index);
+/// What the attached list, map or record at an index stands for.
+Value attached_value(lua_State* lua, int list);
+void open_list_api(Sandbox& sandbox);
 /// The values from an index to the top of the stack.
 List values_from(lua_State* lua, int first);
 std::int64_t ticks_at(lua_State* lua, int index);

@@ -189,13 +189,11 @@ int world_random(lua_State* lua) {
 
 int world_pick(lua_State* lua) {
   const Name stream = name_at(lua, 1, "the name of the stream");
-  if (userdata_type(lua, 2) == Userdata::list) {
-    push_value(lua, value_at(lua, 2));
-    lua_replace(lua, 2);
-  }
-  if (!lua_istable(lua, 2)) refuse_value(lua, 2, "what is picked from", "a list");
-  const auto size = static_cast<std::int64_t>(lua_rawlen(lua, 2));
-  lua_rawgeti(lua, 2, size > 0 ? world_of(lua).random(stream, 1, size) : 1);
+  const bool is_state = userdata_type(lua, 2) == Userdata::list;
+  if (!is_state && !lua_istable(lua, 2)) refuse_value(lua, 2, "what is picked from", "a list");
+  const auto size = is_state ? luaL_len(lua, 2) : static_cast<lua_Integer>(lua_rawlen(lua, 2));
+  const lua_Integer place = size > 0 ? world_of(lua).random(stream, 1, size) : 1;
+  is_state ? lua_geti(lua, 2, place) : lua_rawgeti(lua, 2, place);
   return 1;
 }
 

@@ -37,6 +37,16 @@ std::string read_key(const CopiedValue& key);
 /// already. Returns whether it is declared to be a player.
 bool read_spec(StateSpec& spec, const CopiedValue& given, Fields& fields, bool typed);
 
+/// A reference, with what is declared of the value that it leads to.
+struct Referred {
+  Reference reference;
+  StateSpec spec;
+};
+/// Throws Error unless there is such a state that somebody may see.
+const StateSpec& referred_state(const Rules& rules, Reference::Of of, std::string_view name);
+/// Of the items of a list or a map.
+StateSpec item_spec(const StateSpec& items);
+
 /// Turns declarations into a game. Each `declare_` function throws Error for a mistake.
 class GameBuilder {
  public:
@@ -65,11 +75,14 @@ class GameBuilder {
   // declare_screen.cpp
   void declare_event(const Declaration& declaration);
   void declare_hud(const Declaration& declaration);
-  void declare_menu(const Declaration& declaration);
   void declare_scoreboard(const Declaration& declaration);
+
+  // declare_menus.cpp
+  void declare_menu(const Declaration& declaration);
 
  private:
   enum class Arguments : bool { plain, touch };
+  enum class Braces : bool { are_blanks, may_be_text };
 
   /// Makes a Function of a Lua function, or of the name of one of the host's.
   Function function(const CopiedValue& given, Arguments arguments = Arguments::plain);
@@ -84,9 +97,17 @@ class GameBuilder {
   void read_appearance(Kind& kind, Fields& fields) const;
   /// The kind that another extends, declared first if need be.
   const Kind& parent(const CopiedValue& name);
-  Reference reference(const CopiedValue& given, std::string_view text) const;
-  Template text_template(const CopiedValue& given) const;
-  Condition condition(Fields& fields) const;
+  void read_audiences(StateSpec& spec, const CopiedValue& given) const;
+  void read_kind_display(const Kind& kind, Fields& fields);
+  void read_pointing(const Choice& choice, Fields& fields);
+  // In these four, `items` is the list or map that `item` and `key` are of, if there is one.
+  Referred reference(const CopiedValue& given, std::string_view text,
+                     const StateSpec* items = nullptr) const;
+  Template text_template(const CopiedValue& given, const StateSpec* items = nullptr,
+                         Braces braces = Braces::are_blanks) const;
+  Condition condition(Fields& fields, const StateSpec* items = nullptr) const;
+  void add_tests(Condition& condition, const CopiedValue& given, bool negated,
+                 const StateSpec* items) const;
   HudItem hud_item(const CopiedValue& given) const;
   MenuEntry menu_entry(const CopiedValue& given) const;
   void order_buttons();

@@ -13,13 +13,6 @@ namespace {
 
 constexpr int max_ancestors = 32;
 
-constexpr std::array<std::string_view, 9> type_names{
-    "integer", "number", "boolean", "entity", "vec", "name", "string", "list", "player"};
-
-Type type_named(std::size_t index) {
-  return type_names.at(index) == "player" ? Type::entity : static_cast<Type>(index + 1);
-}
-
 bool is_false(const CopiedValue& copied) {
   return copied.is() == CopiedValue::Is::flag && !copied.flag();
 }
@@ -66,90 +59,11 @@ void read_physics(Kind& kind, Fields& fields) {
     controller->blamed([&] { validate(kind.controller); });
   }
   if (const CopiedValue* sleeps = fields["can_sleep"]) kind.can_sleep = sleeps->flag();
+  if (const CopiedValue* blocks = fields["blocks_walkers"]) kind.blocks_walkers = blocks->flag();
   if (const CopiedValue* radius = fields["waking_radius"]) kind.waking_radius = radius->fixed();
 }
 
-/// Takes a value as a state's first. Unless the type is settled, it is the value's own.
-void read_default(StateSpec& spec, const CopiedValue& given, bool typed) {
-  const Value value = given.value();
-  if (!typed) spec.type = value.type();
-  if (!typed && spec.type == Type::list && !value.list().empty())
-    spec.item_type = value.list().front().type();
-  spec.initial = given.blamed([&] { return conform(value, spec); });
-}
-
 }  // namespace
-
-bool read_spec(StateSpec& spec, const CopiedValue& given, Fields& fields, bool typed) {
-  constexpr std::int64_t widest = std::numeric_limits<std::int64_t>::max();
-  const CopiedValue* type = fields["type"];
-  const CopiedValue* item_type = fields["of"];
-  if (item_type != nullptr) {
-    spec.type = Type::list;
-    spec.item_type = type_named(item_type->one_of(type_names));
-    if (spec.item_type == Type::list) item_type->refuse("a list cannot hold lists");
-  }
-  if (type != nullptr) spec.type = type_named(type->one_of(type_names));
-  if (type != nullptr || item_type != nullptr)
-    spec.initial = spec.type == Type::list ? Value(List{}) : Value{};
-  if (type != nullptr && spec.type == Type::list && item_type == nullptr)
-    type->refuse(R"(a list needs the type of its items, as in `of = "integer"`)");
-  if (const CopiedValue* min = fields["min"]) spec.min = min->integer(-widest, widest);
-  if (const CopiedValue* max = fields["max"]) spec.max = max->integer(-widest, widest);
-  if (const CopiedValue* size = fields["max_length"])
-    spec.max_size = static_cast<std::uint32_t>(size->integer(0, StateSpec::max_size_limit));
-  const bool has_type = typed || type != nullptr || item_type != nullptr;
-  if (const CopiedValue* initial = fields["default"]) {
-    read_default(spec, *initial, has_type);
-  } else if (!has_type) {
-    given.refuse(
-        R"(it needs a `default` or a `type`, as in { type = "entity" } or { type = "list", of = "vec" })");
-  }
-  return type != nullptr && type->text() == "player";
-}
-
-void GameBuilder::read_saved(StateSpec& spec, const Kind& kind, const CopiedValue& given) const {
-  spec.saved = given.flag();
-  if (!spec.saved) return;
-  if (&kind != &rules_.seat) given.refuse("only the states of a player can be saved");
-  if ((spec.type == Type::list ? spec.item_type : spec.type) == Type::entity)
-    given.refuse("an entity cannot be saved, since its id means nothing in another match");
-  if (game_.id.empty())
-    given.refuse(R"(saved states are kept under the game's id: game.about { id = "my-game" })");
-}
-
-void GameBuilder::read_states(Kind& kind, Fields& fields) {
-  const CopiedValue* states = fields["states"];
-  if (states == nullptr) return;
-  // Audiences come second, since one may name a flag that is declared further down.
-  std::vector<std::pair<Name, const CopiedValue*>> audiences;
-  for (const CopiedValue& given : states->fields()) {
-    const Name name = given.blamed([&] { return Name(given.key()); });
-    const auto inherited = std::find_if(kind.states.begin(), kind.states.end(),
-                                        [&](const StateSpec& state) { return state.name == name; });
-    const bool typed = inherited != kind.states.end();
-    // A player's state of this name stands in for the engine's field.
-    const bool of_player = &kind == &rules_.seat && name != "identity";
-    if (is_entity_member(name.view(), of_player) || (typed && &kind == &rules_.match))
-      given.refuse("the engine uses this name: choose another");
-    StateSpec spec = typed ? *inherited : StateSpec{.name = name};
-    if (given.is() == CopiedValue::Is::table) {
-      Fields parts(given);
-      read_spec(spec, given, parts, typed);
-      if (const CopiedValue* audience = parts["audience"]) audiences.emplace_back(name, audience);
-      if (const CopiedValue* saved = parts["saved"]) read_saved(spec, kind, *saved);
-      parts.finish();
-    } else {
-      read_default(spec, given, typed);
-    }
-    kind.declare(std::move(spec));
-  }
-  for (const auto& [name, given] : audiences) {
-    for (StateSpec& state : kind.states) {
-      if (state.name == name) state.audience = audience(*given);
-    }
-  }
-}
 
 void GameBuilder::read_behaviour(Kind& kind, Fields& fields) {
   const std::string name = kind.name.str();
@@ -255,6 +169,36 @@ const Kind& GameBuilder::parent(const CopiedValue& name) {
   name.refuse(join_text("there is no kind ", quote(name.text()), suggest(name.text(), known)));
 }
 
+void GameBuilder::read_kind_display(const Kind& kind, Fields& fields) {
+  std::vector<KindDisplay>& displays = game_.presentation.kinds;
+  const Name parent = kind.ancestors.empty() ? Name() : kind.ancestors.back();
+  const auto inherited = std::ranges::find(displays, parent, &KindDisplay::name);
+  KindDisplay display = inherited != displays.end() ? *inherited : KindDisplay{};
+  display.name = kind.name;
+  if (const CopiedValue* sight = fields["gives_sight"]) {
+    display.sight = sight->fixed();
+    if (display.sight < 0 || display.sight > Limits::sight)
+      sight->refuse_type("a number from 0 to 256");
+  }
+  const CopiedValue* looks = fields["looks"];
+  for (const CopiedValue& given :
+       looks != nullptr ? looks->fields() : std::span<const CopiedValue>()) {
+    const auto state = std::ranges::find_if(
+        kind.states, [&](const StateSpec& spec) { return spec.name.view() == given.key(); });
+    if (state == kind.states.end() || state->type != Type::flag)
+      given.refuse("the kind has no boolean state of this name");
+    Fields parts(given);
+    Look look = kind.look.value_or(Look{});
+    read_look(look, parts);
+    parts.finish();
+    given.blamed([&] { validate(look); });
+    std::erase_if(display.looks, [&](const StateLook& old) { return old.state == state->name; });
+    display.looks.push_back({state->name, look});
+  }
+  if (display.sight > 0 && !kind.look) fail("only a kind with a look can give sight");
+  if (display.sight > 0 || !display.looks.empty()) displays.push_back(std::move(display));
+}
+
 void GameBuilder::declare_kind(const Declaration& declaration) {
   const Name name = declaration.name;
   if (name == rules_.match.name || name == rules_.seat.name || name == "rounds" || name == "choice")
@@ -268,6 +212,7 @@ void GameBuilder::declare_kind(const Declaration& declaration) {
   read_behaviour(kind, fields);
   read_appearance(kind, fields);
   read_physics(kind, fields);
+  read_kind_display(kind, fields);
   constexpr std::array<std::pair<std::string_view, std::string Kind::*>, 6> hooks{{
       {"on_spawn", &Kind::on_spawn},
       {"on_touch", &Kind::on_touch},

@@ -70,6 +70,12 @@ void GameBuilder::declare_leaderboard(const Declaration& declaration) {
     board.size = static_cast<std::uint32_t>(size->integer(1, Leaderboard::max_size));
   if (const CopiedValue* order = fields["lowest_first"]) board.lowest_first = order->flag();
   fields.finish();
+  const auto place = std::make_shared<const StateSpec>(
+      StateSpec{.type = Type::map,
+                .fields = {{.name = "place"},
+                           {.name = "name", .type = Type::text},
+                           {.name = "value", .type = ranked->type},
+                           {.name = "you", .type = Type::flag}}});
   for (Kind* kind : {&rules_.match, &rules_.seat}) {
     if (is_entity_member(declaration.name, true) ||
         std::ranges::count(kind->states, board.name, &StateSpec::name) != 0)
@@ -79,7 +85,8 @@ void GameBuilder::declare_leaderboard(const Declaration& declaration) {
          .type = Type::list,
          .initial = List{},
          .audience = {kind == &rules_.seat ? Audience::Who::owner : Audience::Who::everyone},
-         .item_type = Type::text});
+         .item_type = Type::map,
+         .item = place});
   }
   rules_.leaderboards.push_back(board);
 }
@@ -174,6 +181,7 @@ void GameBuilder::declare_choice(const Declaration& declaration) {
       parts.finish();
     }
   }
+  read_pointing(choice, fields);
   choice.function = join_text("choice:", declaration.name);
   rules_.functions[choice.function] = [run = function(fields.required("run")), players](
                                           World& world, const Call& call) {

@@ -100,8 +100,16 @@ int raw_length(lua_State* lua) {
 
 int raw_item(lua_State* lua) {
   if (!is_given_a_list(lua)) return call_wrapped(lua);
-  lua_isinteger(lua, 2) != 0 ? static_cast<void>(lua_geti(lua, 1, lua_tointeger(lua, 2)))
-                             : lua_pushnil(lua);
+  // A key that the list cannot have is an error to its metamethod, and nil here.
+  lua_settop(lua, 2);
+  luaL_getmetafield(lua, 1, "__index");
+  lua_insert(lua, 1);
+  const int status = lua_pcall(lua, 2, 1, 0);
+  if (status != LUA_OK && Sandbox::of(lua).is_fatal(status)) lua_error(lua);
+  if (status != LUA_OK) {
+    Sandbox::of(lua).charge_for_error();
+    lua_pushnil(lua);
+  }
   return 1;
 }
 

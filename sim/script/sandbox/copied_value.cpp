@@ -12,7 +12,7 @@
 namespace sametick {
 namespace {
 
-constexpr int max_table_depth = 8;
+constexpr int max_table_depth = 14;
 
 constexpr std::array<std::pair<std::string_view, Color>, 13> named_colors{{
     {"black", 0x000000},
@@ -195,12 +195,17 @@ Value CopiedValue::value() const {
     case Is::nil: return {};
     case Is::flag: return flag();
     case Is::integer: return integer_;
-    case Is::number: return fixed();
+    case Is::number: return blamed([&] { return number_value(number()); });
     case Is::text: return text_;
     case Is::vector: return vector();
     case Is::entity: return EntityId{static_cast<std::uint64_t>(integer_)};
     case Is::function: refuse("a function cannot be stored in the world");
     case Is::table: break;
+  }
+  if (!fields_.empty()) {
+    std::vector<std::pair<Value, Value>> entries;
+    for (const CopiedValue& field : fields()) entries.emplace_back(field.key(), field.value());
+    return blamed([&] { return Value::map(std::move(entries)); });
   }
   List list;
   for (const CopiedValue& item : items()) list.push_back(item.value());

@@ -82,18 +82,19 @@ int next_by_search(lua_State* lua) {
   return least ? 2 : 1;
 }
 
-/// Takes a list, and one of its places or nil.
+/// Takes a list, and one of its keys or nil.
 int next_item_of_list(lua_State* lua) {
   luaL_getmetafield(lua, 1, "__pairs");
   lua_pushvalue(lua, 1);
   Sandbox::of(lua).call(1, 2);
-  lua_isnil(lua, 2) ? lua_pushinteger(lua, 0) : lua_pushvalue(lua, 2);
+  lua_pushvalue(lua, 2);
   Sandbox::of(lua).call(2, 2);
   return lua_isnil(lua, -2) ? 1 : 2;
 }
 
-/// Gives the least key after the given one. A table that is stepped through without gaining a key
-/// is sorted once.
+}  // namespace
+
+/// A table that is stepped through without gaining a key is sorted once.
 int ordered_next(lua_State* lua) {
   lua_settop(lua, 2);
   if (userdata_type(lua, 1) == Userdata::list) return next_item_of_list(lua);
@@ -129,6 +130,8 @@ int ordered_next(lua_State* lua) {
   }
   return 2;
 }
+
+namespace {
 
 /// Its upvalues are the table, its keys as they were, and how many of those are done. Given a table
 /// and a key other than its last, it acts as `next`, which is what Lua's own `pairs` returns.

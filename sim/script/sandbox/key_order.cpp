@@ -5,6 +5,7 @@
 #include <cassert>
 #include <utility>
 
+#include "sim/core/values/hashing.hpp"
 #include "sim/script/sandbox/list_handle.hpp"
 #include "sim/script/sandbox/sandbox.hpp"
 
@@ -26,6 +27,8 @@ TableKey list_key(lua_State* lua, int index) {
   if (push_detached_items(lua, index)) {
     key.integer = serial_at(lua, -1);
     lua_pop(lua, 1);
+  } else if (List path = path_of_list(lua, index); !path.empty()) {
+    key.second = static_cast<std::int64_t>(hash_value(std::move(path)));
   }
   return key;
 }

@@ -17,6 +17,9 @@ void add_math_library(lua_State* lua, std::uint64_t seed);
 void add_string_library(lua_State* lua);
 void add_table_library(lua_State* lua);
 
+/// Is `next`: it gives the least key after the given one.
+int ordered_next(lua_State* lua);
+
 /// A sort of closure that the library makes while scripts run, and that they may keep.
 struct IteratorType {
   /// Recordings have this name.

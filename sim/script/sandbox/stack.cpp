@@ -20,7 +20,8 @@ Registry metatable_of(Userdata type) {
 
 template <typename Box>
 void push_box(lua_State* lua, const Box& box) {
-  new (lua_newuserdatauv(lua, sizeof box, box.type == Userdata::list ? 1 : 0)) Box(box);
+  new (lua_newuserdatauv(lua, sizeof box, box.type == Userdata::list ? list_user_values : 0))
+      Box(box);
   Sandbox::of(lua).push(metatable_of(box.type));
   lua_setmetatable(lua, -2);
 }
@@ -74,12 +75,21 @@ void push_value(lua_State* lua, const Value& value) {
   switch (value.type()) {
     case Type::unset: lua_pushnil(lua); break;
     case Type::integer: lua_pushinteger(lua, value.integer()); break;
-    case Type::fixed: lua_pushnumber(lua, value.fixed().to_double()); break;
+    case Type::fixed: lua_pushnumber(lua, static_cast<double>(value.steps()) / Fixed::scale); break;
     case Type::flag: lua_pushboolean(lua, value.flag() ? 1 : 0); break;
     case Type::entity: push_entity(lua, value.entity()); break;
     case Type::vector: push_vec(lua, value.vector()); break;
     case Type::name: push_text(lua, value.name().view()); break;
     case Type::text: push_text(lua, value.text()); break;
+    case Type::map:
+      lua_checkstack(lua, LUA_MINSTACK);
+      lua_newtable(lua);
+      for (std::size_t i = 0; i < value.item_count(); ++i) {
+        push_value(lua, value.key(i));
+        push_value(lua, value.item(i));
+        lua_rawset(lua, -3);
+      }
+      break;
     case Type::list:
       lua_createtable(lua, static_cast<int>(value.item_count()), 0);
       for (std::size_t i = 0; i < value.item_count(); ++i) {

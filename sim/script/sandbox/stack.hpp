@@ -17,12 +17,14 @@
 namespace sametick {
 
 /// Stands for a part of an entity: its look, body or controller, or one of its states that is a
-/// list.
+/// list, a map or a record, or such a part of one.
 struct PartHandle {
   Userdata type;
   EntityId entity;
   Name state;
 };
+
+inline constexpr int list_user_values = 4;
 
 Userdata userdata_type(lua_State* lua, int index);
 /// Pops the metatable for a type of userdata.

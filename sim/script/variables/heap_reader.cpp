@@ -144,7 +144,13 @@ void HeapReader::read_part(Node& node) {
   node.entries.push_back({Item::of(Attribute::type), integer_item(static_cast<int>(part.type))});
   node.entries.push_back({Item::of(Attribute::entity), {Item::Type::entity, part.entity.value}});
   node.entries.push_back({Item::of(Attribute::state), text_item(part.state.view())});
-  if (push_detached_items(lua_, -1)) add_top(node, Item::of(Attribute::value));
+  if (part.type != Userdata::list) return;
+  if (push_detached_items(lua_, -1)) return add_top(node, Item::of(Attribute::value));
+  std::int64_t step = 0;
+  for (const Value& key : path_of_list(lua_, -1)) {
+    push_value(lua_, key);
+    add_top(node, integer_item(++step));
+  }
 }
 
 }  // namespace sametick::variables

@@ -282,7 +282,16 @@ class Loading {
                           text_attribute(node, Attribute::state)};
     const bool is_attached =
         part.type == Userdata::list && node.find(Item::of(Attribute::value)) == Item{};
-    is_attached ? push_attached_list(lua_, part.entity, part.state) : push_part(lua_, part);
+    if (!is_attached) return push_part(lua_, part);
+    push_attached_list(lua_, part.entity, part.state);
+    for (std::uint64_t step = 1; step < StateSpec::max_depth; ++step) {
+      const Item key = node.find({Item::Type::integer, step});
+      if (key == Item{}) break;
+      enter_attached_list(lua_, key.type == Item::Type::entity ? Value(EntityId{key.bits})
+                                : key.type == Item::Type::text
+                                    ? Value(std::string(saved_.texts[key.bits]))
+                                    : Value(key.bits));
+    }
   }
 
   // ---- Entries

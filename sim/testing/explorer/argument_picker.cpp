@@ -6,6 +6,8 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/values/structure.hpp"
+#include "sim/screen/resolve.hpp"
 #include "sim/script/sandbox/sandbox.hpp"
 
 namespace sametick::explorer {
@@ -24,10 +26,8 @@ void add_numbers(std::string_view text, std::set<std::int64_t>& numbers) {
 
 }  // namespace
 
-ArgumentPicker::ArgumentPicker(Match& match) : world_(match.world()) {
-  for (const Menu& menu : match.presentation().menus) {
-    for (const MenuEntry& entry : menu.entries) entries_.push_back(&entry);
-  }
+ArgumentPicker::ArgumentPicker(Match& match)
+    : world_(match.world()), presentation_(match.presentation()) {
   Sandbox& sandbox = match.sandbox();
   const Interpreter::Scope scope(sandbox);
   std::set<std::string> quoted{""};
@@ -57,12 +57,11 @@ ArgumentPicker::ArgumentPicker(Match& match) : world_(match.world()) {
 }
 
 Choose ArgumentPicker::choose(PlayerNumber player, Random& random) const {
-  if (!entries_.empty() && random.percent(50)) {
-    const MenuEntry& entry = *random.pick(entries_);
-    Choose picked{player, entry.choice, entry.arguments};
-    if (entry.each_player)
-      picked.arguments.insert(picked.arguments.begin(), random.pick(world_.seats()));
-    return picked;
+  if (!presentation_.menus.empty() && world_.seat(player) && random.percent(50)) {
+    const Cell pointed = Cell::at(value({}, Type::vector, random).vector());
+    const std::vector<Choose> offered = screen::all_choices(random.pick(presentation_.menus),
+                                                            presentation_, world_, player, pointed);
+    if (!offered.empty()) return random.pick(offered);
   }
   const Choice& choice = random.pick(world_.rules().choices);
   Choose made{player, choice.name};
@@ -97,9 +96,25 @@ Value ArgumentPicker::value(const StateSpec& spec, Type type, Random& random) co
     case Type::text: return text(spec.max_size, random);
     default: break;
   }
-  List items(random.below(std::min<std::size_t>(spec.max_size, random.percent(90) ? 4 : 64) + 1));
-  for (Value& item : items) item = value(spec, spec.item_type, random);
-  return items;
+  std::vector<std::pair<Value, Value>> entries;
+  for (const StateSpec& field : spec.fields)
+    entries.emplace_back(field.name, value(field, field.type, random));
+  if (!entries.empty()) return Value::map(std::move(entries));
+  const std::size_t most = spec.item || random.percent(90) ? 4 : 64;
+  List items(random.below(std::min<std::size_t>(spec.max_size, most) + 1));
+  for (Value& item : items)
+    item = spec.item ? value(*spec.item, spec.item->type, random)
+                     : value(spec, spec.item_type, random);
+  if (type == Type::list) return items;
+  Value map = Value::map({});
+  for (Value& item : items) {
+    const Value key = value({}, spec.key_type, random);
+    const bool is_text = key.type() == Type::text || key.type() == Type::name;
+    map =
+        map.with_entry(is_text ? Value(std::string(first_characters(shown::display(key), 6))) : key,
+                       std::move(item));
+  }
+  return map;
 }
 
 std::int64_t ArgumentPicker::number(const StateSpec& spec, Random& random) const {
@@ -136,9 +151,13 @@ Value ArgumentPicker::any_state(Random& random) const {
   const std::array owners{world_.match(), seat, world_.controlled_by(seat)};
   const EntityId owner = random.pick(owners);
   if (!owner || world_.states(owner).empty()) return {};
-  const Value& state = random.pick(world_.states(owner));
-  if (state.type() != Type::list || state.item_count() == 0) return state;
-  return state.item(random.below(state.item_count()));
+  Value state = random.pick(world_.states(owner));
+  while (is_container(state) && state.item_count() != 0) {
+    const std::size_t index = random.below(state.item_count());
+    state = state.type() == Type::map && random.percent(30) ? Value(state.key(index))
+                                                            : state.item(index);
+  }
+  return state;
 }
 
 }  // namespace sametick::explorer

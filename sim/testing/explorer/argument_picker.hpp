@@ -24,7 +24,7 @@ class ArgumentPicker {
   Value any_state(Random& random) const;
 
   const World& world_;
-  std::vector<const MenuEntry*> entries_;
+  const Presentation& presentation_;
   /// The texts that stand in quotes, and all of them, which includes the keys of tables.
   std::vector<std::string> quoted_;
   std::vector<std::string> texts_;

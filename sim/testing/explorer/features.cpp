@@ -26,13 +26,14 @@ Feature feature_of_other(std::uint64_t variable, std::uint64_t hash) {
 Feature feature_of(std::uint64_t variable, const Value& value, const World& world) {
   switch (value.type()) {
     case Type::integer: return feature_of_number(variable, value.integer());
-    case Type::fixed: return feature_of_number(variable, value.fixed().floor());
+    case Type::fixed: return feature_of_number(variable, value.steps() >> 16);
     // Places have features of their own, and an id means nothing.
     case Type::vector: return feature_of_other(variable, 1);
     case Type::entity:
       return feature_of_other(
           variable, world.alive(value.entity()) ? world.kind(value.entity()).name.hash() : 0);
     case Type::list:
+    case Type::map:
       return {variable, combine(variable, hash_value(value)),
               feature_of_number(variable, static_cast<std::int64_t>(value.item_count())).rough};
     default: return feature_of_other(variable, hash_value(value));

@@ -1,9 +1,20 @@
 #include "sim/testing/explorer/shrink.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace sametick::explorer {
 namespace {
+
+template <typename Visit>
+void for_each_named_entity(Play& play, const Visit& visit) {
+  for (Play::Timed& timed : play.commands) {
+    auto* const choose = std::get_if<Choose>(&timed.command);
+    for (Value& argument : choose != nullptr ? std::span(choose->arguments) : std::span<Value>()) {
+      if (argument.type() == Type::entity) visit(argument);
+    }
+  }
+}
 
 class Shrinker {
  public:
@@ -18,6 +29,9 @@ class Shrinker {
         cut_commands(std::max<std::int64_t>(std::ssize(best_.commands) / parts, 1));
         cut_ticks(std::max<std::int64_t>(best_.ticks / parts, 1));
       }
+      cut_pairs();
+      merge_players();
+      cut_joins();
       shorten_waits();
       calm_inputs();
     }
@@ -40,6 +54,67 @@ class Shrinker {
       const auto start = candidate.commands.begin() + first;
       candidate.commands.erase(start, start + std::min(count, candidate.commands.end() - start));
       if (!take(candidate)) first += count;
+    }
+  }
+
+  /// Some commands undo each other, and neither can go alone.
+  void cut_pairs() {
+    constexpr std::int64_t most_commands = 32;
+    if (std::ssize(best_.commands) > most_commands) return;
+    for (std::int64_t first = 0; first < std::ssize(best_.commands); ++first) {
+      for (std::int64_t second = first + 1; second < std::ssize(best_.commands);) {
+        Play candidate = best_;
+        candidate.commands.erase(candidate.commands.begin() + second);
+        candidate.commands.erase(candidate.commands.begin() + first);
+        if (!take(candidate)) ++second;
+      }
+    }
+  }
+
+  /// Without a join, the entities that came later have lower ids, which choices must then name.
+  void cut_joins() {
+    for (std::size_t index = 0; index < best_.commands.size() && may_go_on_();) {
+      if (!std::holds_alternative<Join>(best_.commands[index].command) || !cut_join(index)) ++index;
+    }
+  }
+
+  bool cut_join(std::size_t index) {
+    constexpr std::uint64_t most_entities_of_a_player = 3;
+    std::set<EntityId> named;
+    for_each_named_entity(best_, [&](Value& argument) { named.insert(argument.entity()); });
+    for (const EntityId first : named) {
+      for (std::uint64_t fewer = 1; fewer <= most_entities_of_a_player; ++fewer) {
+        Play candidate = best_;
+        candidate.commands.erase(candidate.commands.begin() + static_cast<std::ptrdiff_t>(index));
+        for_each_named_entity(candidate, [&](Value& argument) {
+          const EntityId id = argument.entity();
+          if (id.slot() >= first.slot() && id.slot() > fewer) argument = EntityId{id.value - fewer};
+        });
+        if (take(candidate)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Has the first player do what another did, who then need not join.
+  void merge_players() {
+    std::vector<PlayerNumber> players;
+    for (const Play::Timed& timed : best_.commands) {
+      if (const auto* join = std::get_if<Join>(&timed.command)) players.push_back(join->player);
+    }
+    for (const PlayerNumber other : players) {
+      if (other == players.front()) continue;
+      Play candidate{best_.ticks};
+      for (Play::Timed timed : best_.commands) {
+        const auto* join = std::get_if<Join>(&timed.command);
+        if (join != nullptr && join->player == other) continue;
+        if (auto* choose = std::get_if<Choose>(&timed.command); choose && choose->player == other)
+          choose->player = players.front();
+        if (auto* input = std::get_if<SetInput>(&timed.command); input && input->player == other)
+          input->player = players.front();
+        candidate.commands.push_back(std::move(timed));
+      }
+      take(candidate);
     }
   }
 

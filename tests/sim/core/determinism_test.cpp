@@ -52,6 +52,7 @@ struct FieldFiller {
 List near_misses(const Value& value) {
   const Fixed step = Fixed::from_raw(1);
   switch (value.type()) {
+    case Type::map:
     case Type::unset: return {1, Vec{}, EntityId{}, "", List{}};
     case Type::integer: return {value.integer() ^ 1};
     case Type::fixed: return {value.fixed() + step, value.fixed() - step};

@@ -69,7 +69,7 @@ TEST(ScriptErrors, EachMisuseNamesItsCause) {
       {"world.spawn('imp', { 1, 1 })", "the position must be a vec or an entity, not a table"},
       {"imp.hp = 1.5", "expected a whole number, got 1.5"},
       {"imp.hp = print", "a function cannot be stored"},
-      {"imp.bag = { a = 1 }", "only a table that is a list"},
+      {"imp.bag = { a = 1 }", "expected a list, got {a = 1}"},
       {"imp.bag = { 'a', 'b', 'c' }", "longer than the limit of 2"},
       {"imp.bag[2] = 'a'", "a list cannot have a gap"},
       {"imp.position.x = 3", "a vec cannot be changed"},

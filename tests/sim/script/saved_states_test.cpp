@@ -47,7 +47,7 @@ class SavedStates : public ::testing::Test {
 TEST_F(SavedStates, AreInPlaceOnJoiningAndEachTickReportsTheirLastValues) {
   start(miner);
   EXPECT_THAT(join({{"gold", 7}, {"bag", List{"gem"}}, {"mood", 9}}).saves, IsEmpty());
-  EXPECT_TRUE(holds(rig->printed.at(0), "a1\t7"));
+  EXPECT_TRUE(holds(rig->printed.at(0), "a1 7"));
   EXPECT_EQ(state("mood"), Value(0));
   EXPECT_THAT(
       step(Choose{{}, "dig"}).saves,
@@ -108,10 +108,10 @@ TEST_F(SavedStates, ALeaderboardFillsTheListsOfTheMatchAndThePlayer) {
   join({});
   step(SetRanks{"fame", {}, {{1, "Bob\x1b", 90}}});
   step(SetRanks{"fame", PlayerNumber{}, {{12, "Ann", 0, true}}});
-  const std::string top = match->world().get(match->world().match(), "fame").item(0).text();
-  EXPECT_THAT(top, ::testing::AllOf(::testing::StartsWith("1. Bob"), ::testing::EndsWith(" 90")));
-  EXPECT_EQ(top.find('\x1b'), std::string::npos);
-  EXPECT_EQ(state("fame"), Value(List{"> 12. Ann 0"}));
+  const Value top = match->world().get(match->world().match(), "fame").item(0);
+  EXPECT_EQ(top.at("value"), Value(90));
+  EXPECT_EQ(top.at("name").text().find('\x1b'), std::string::npos);
+  EXPECT_EQ(to_string(state("fame")), R"([{name = "Ann", place = 12, value = 0, you = true}])");
 }
 
 TEST_F(SavedStates, WhatCannotBeSavedIsRefusedWhereItIsDeclared) {
@@ -143,6 +143,11 @@ TEST(StoredJson, GivesBackEachValueExactly) {
                                  "é\"",
                                  Vec{Fixed::from_raw(7), -3},
                                  List{Vec{1, 2}},
+                                 Value::from_steps(1LL << 52 | 1),
+                                 List{Value::map({{"a", List{1}}})},
+                                 Value::map({{7, "x"}}),
+                                 Value::map({{"$vec", 1}}),
+                                 Value::map({}),
                                  List{}}) {
     EXPECT_EQ(value_of_stored_json(nlohmann::ordered_json::parse(stored_json(value).dump())),
               value);

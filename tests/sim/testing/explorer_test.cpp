@@ -66,11 +66,12 @@ TEST_P(PlantedBug, IsFoundShrunkAndRecorded) {
   EXPECT_EQ(replay::verify(recording).ok(), !halts);
 }
 
-// The way through the maze is 630 cells, which take 3,150 ticks, and the sequence needs 600.
+// The way through the maze is 630 cells, which take 3,150 ticks. The sequence needs 600, and the
+// pause after the third round begins at 3,721.
 INSTANTIATE_TEST_SUITE_P(Explorer, PlantedBug,
                          ::testing::Values(Planted{"maze", 6000, 900}, Planted{"sequence", 650, 21},
                                            Planted{"exchange", 20, 16}, Planted{"combo", 20, 10},
-                                           Planted{"rounds", 2500, 8}, Planted{"overflow", 2, 2}),
+                                           Planted{"rounds", 3721, 8}, Planted{"overflow", 2, 2}),
                          [](const auto& each) { return each.param.game; });
 
 TEST(Explorer, GivesTheSameOnAnyNumberOfLanes) {

@@ -18,6 +18,8 @@ struct Kind {
   /// Those that some player may see. Only the name, the types and `initial` are filled in, and
   /// `initial` only if everyone may see the state.
   std::vector<StateSpec> states;
+  /// Entity::look is the first of these whose state is true, if there is one.
+  std::vector<StateLook> looks;
 };
 
 struct Choice {
@@ -43,6 +45,7 @@ struct Game {
   std::vector<Choice> choices;
   /// The columns of Player::scores.
   std::vector<ScoreColumn> scoreboard;
+  std::vector<Pointing> pointings;
 
   // Each gives null for a name that the game does not list.
   const EventLook* event_look(const Name& event) const;

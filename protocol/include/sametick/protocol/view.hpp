@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <sametick/protocol/game.hpp>
+#include <sametick/sim/shown.hpp>
 #include <sametick/sim/tile_map.hpp>
 
 namespace sametick::shown {
@@ -81,46 +82,6 @@ struct Player {
   std::vector<Value> scores;
 
   friend bool operator==(const Player&, const Player&) = default;
-};
-
-/// A HUD item that is shown now, with its blanks filled in.
-struct HudItem {
-  using Type = sametick::HudItem::Type;
-
-  Type type = Type::text;
-  std::string label;
-  Color color = 0xffffff;
-  /// Of a text or a banner.
-  std::string text;
-  /// Of a bar. `value` may lie outside 0 to `full`, and `full` may be zero.
-  double value = 0;
-  double full = 0;
-  /// Of a list.
-  std::vector<std::string> items;
-  /// When a countdown reaches zero.
-  Tick due;
-
-  friend bool operator==(const HudItem&, const HudItem&) = default;
-};
-
-struct MenuEntry {
-  std::string label;
-  /// What to choose when the player picks this entry.
-  Name choice;
-  List arguments;
-
-  friend bool operator==(const MenuEntry&, const MenuEntry&) = default;
-};
-
-/// A menu that the player may use now.
-struct Menu {
-  Name name;
-  std::string title;
-  /// The key that opens it. Without one, it opens by itself when it comes to be listed.
-  std::string key;
-  std::vector<MenuEntry> entries;
-
-  friend bool operator==(const Menu&, const Menu&) = default;
 };
 
 struct ChatLine {
@@ -212,8 +173,5 @@ struct Room {
 
   friend bool operator==(const Room&, const Room&) = default;
 };
-
-/// A value as a player reads it: texts without quotes, and at most two decimals.
-std::string display(const Value& value);
 
 }  // namespace sametick::shown

@@ -22,6 +22,9 @@ struct Reference {
     player,
     /// The entity that the viewer controls.
     entity,
+    /// Of the list or map that a line or an entry is made for. A list's keys count from 1.
+    item,
+    key,
   };
   enum class What : std::uint8_t {
     state,
@@ -34,6 +37,10 @@ struct Reference {
   Of of = Of::match;
   What what = What::state;
   Name name;
+  /// Further steps, as Value::at takes them. From an entity, a text leads to that state of its own.
+  List path;
+  /// Whether the path goes through an entity.
+  bool leaves_viewer = false;
 
   friend bool operator==(const Reference&, const Reference&) = default;
 };
@@ -50,10 +57,24 @@ using Template = std::vector<TextPiece>;
 /// Whether something is shown to a viewer. A reference holds if it is set, and is not false, zero,
 /// empty or a null entity.
 struct Condition {
+  /// Of `left` with `right` or, without that, with `constant`. Only numbers are less or greater.
+  struct Comparison {
+    Reference left;
+    std::optional<Reference> right;
+    Value constant;
+    bool if_less = false;
+    bool if_equal = false;
+    bool if_greater = false;
+    bool negated = false;
+
+    friend bool operator==(const Comparison&, const Comparison&) = default;
+  };
+
   std::vector<Reference> when;
   std::vector<Reference> unless;
   /// About the viewer's own seat.
   Audience audience;
+  std::vector<Comparison> comparisons;
 
   friend bool operator==(const Condition&, const Condition&) = default;
 };
@@ -67,6 +88,7 @@ struct HudItem {
   /// May be empty.
   std::string label;
   /// For a text or a banner. The item is hidden while one of its blanks is unset, or it is empty.
+  /// For a list, it words each item, if it is given.
   Template text;
   /// A bar's number, a list's list, or a countdown's timer. The item is hidden while this is unset.
   Reference value;
@@ -91,7 +113,7 @@ struct Button {
 
 struct MenuEntry {
   std::string label;
-  /// One of Rules::choices.
+  /// One of Rules::choices, or empty for an entry that only informs.
   Name choice;
   List arguments;
   /// Stands for one entry per player, labelled with the player's name. That player's seat goes
@@ -101,6 +123,14 @@ struct MenuEntry {
   /// see.
   Name where;
   Condition shown;
+  /// If not empty, this stands in for `label`.
+  Template label_blanks;
+  /// Stands for one entry per item of a list or map. The item's key goes before the other
+  /// arguments.
+  std::optional<Reference> each;
+  /// Goes before the other arguments, in place of such a key or seat.
+  std::optional<Reference> pass;
+  Condition enabled;
 
   friend bool operator==(const MenuEntry&, const MenuEntry&) = default;
 };
@@ -109,14 +139,57 @@ struct Menu {
   static constexpr std::size_t max_menus = 16;
   static constexpr std::size_t max_entries = 64;
 
+  enum class Position : std::uint8_t { center, top, bottom, left, right };
+
   Name name;
   std::string title;
   /// The key that opens it. Without one, it opens by itself whenever it comes to be shown.
   std::string key;
   Condition shown;
   std::vector<MenuEntry> entries;
+  /// If not empty, this stands in for `title`.
+  Template title_blanks;
+  /// The paragraphs above the entries.
+  std::vector<HudItem> text;
+  Position position = Position::center;
+  /// Otherwise it closes when an entry is picked.
+  bool stays_open = false;
+  /// The choice that is sent when the player closes it, or empty.
+  Name on_close;
 
   friend bool operator==(const Menu&, const Menu&) = default;
+};
+
+/// A choice whose last arguments the player gives with the mouse, or with a cursor.
+struct Pointing {
+  /// The middle of a cell; an entity; or the top left and the bottom right corner of some cells.
+  enum class Target : std::uint8_t { cell, entity, box };
+
+  Name choice;
+  Target target = Target::cell;
+  std::string label;
+  /// Those that start it, as a button has them. A menu's entry can start it too.
+  std::vector<std::string> keys;
+
+  friend bool operator==(const Pointing&, const Pointing&) = default;
+};
+
+/// How an entity looks to those who see that one of its flag states is true.
+struct StateLook {
+  Name state;
+  Look look;
+
+  friend bool operator==(const StateLook&, const StateLook&) = default;
+};
+
+struct KindDisplay {
+  Name name;
+  /// How far the player who owns such an entity sees from it.
+  Fixed sight;
+  /// The first that holds counts.
+  std::vector<StateLook> looks;
+
+  friend bool operator==(const KindDisplay&, const KindDisplay&) = default;
 };
 
 /// A state of the players'. The scoreboard is sorted by its first column, highest first.
@@ -167,6 +240,9 @@ struct Presentation {
   std::vector<EventLook> events;
   /// Whether a room of this game takes spectators, unless its host says otherwise.
   bool spectators = true;
+  std::vector<Pointing> pointings;
+  /// Only for the kinds that need one.
+  std::vector<KindDisplay> kinds;
 
   friend bool operator==(const Presentation&, const Presentation&) = default;
 };

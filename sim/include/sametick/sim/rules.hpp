@@ -79,6 +79,10 @@ struct Kind {
   std::string on_wake;
   std::string on_destroy;
 
+  /// What walks tile by tile does not step into a cell whose middle its body covers, or that it is
+  /// stepping into. It counts while the body stands still and is static, or walks so itself.
+  bool blocks_walkers = false;
+
   /// A copy under a new name, to be changed further.
   Kind extended(const Name& new_name) const;
   /// Adds a state, or replaces the one of the same name.
@@ -98,7 +102,8 @@ struct Choice {
 List conform(const List& arguments, const Choice& choice);
 
 /// Ranks all players that a host has kept by one of their saved states. The match and the seat each
-/// have a list of texts under its name, which SetRanks fills with one line for each place.
+/// have a list under its name, which SetRanks fills with records of `place`, `name`, `value` and
+/// `you`.
 struct Leaderboard {
   static constexpr std::uint32_t max_size = 100;
 

@@ -222,6 +222,11 @@ class World {
   /// An unset state counts as an empty list.
   void splice(EntityId id, const Name& state, std::size_t first, std::size_t removed,
               std::span<const Value> inserted);
+  /// These two change a part of a state, and check only that part. A path has a key or an index for
+  /// each step, as Value::at takes them: `List{2, "durability"}`. Unset takes a key out of a map.
+  void set_at(EntityId id, const Name& state, std::span<const Value> path, Value value);
+  void splice_at(EntityId id, const Name& state, std::span<const Value> path, std::size_t first,
+                 std::size_t removed, std::span<const Value> inserted);
   /// Told of a list as set() replaces it or its entity is reclaimed, so that a host of
   /// scripts can keep it for those who hold it. It must not change the world. It outlasts load().
   using ListObserver = std::function<void(EntityId id, const Name& state, const Value& list)>;

@@ -10,3 +10,6 @@ game.player {
 }
 
 game.leaderboard("richest", { state = "gold" })
+
+game.choice("spend", { run = function(player) player.gold = 0 end })
+game.menu("purse", { title = "{player.gold} {gold}", entries = { { label = "Spend", choice = "spend" } } })
