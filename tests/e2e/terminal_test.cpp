@@ -210,6 +210,7 @@ TEST_F(InTerminal, TheCursorAndTheMousePointAndABannerStaysBesideAMenu) {
   SEE(terminal, "A BANNER");
   terminal.type("12dds\r");
   SEE(terminal, "got 2.5,1.5");
+  SEE(terminal, ". R .");
   terminal.type("e\t\r");
   SEE(terminal, "got rock");
   terminal.type("\x1b[<0;37;12M\x1b[<0;41;12m");

@@ -55,6 +55,16 @@ TEST(Hud, FlowsIntoMoreRowsAndKeepsThemWhenItemsGo) {
   EXPECT_EQ(drawn(hud, {health_bar(50)}, {}, 30).size().rows, 2);
 }
 
+TEST(Hud, ItsLastRowTakesTurnsAmongTheLinesThatDoNotFit) {
+  std::vector<shown::HudItem> items;
+  for (const char* word : {"first line here", "second line here", "third line here", "fourth line here", "fifth line here"})
+    items.push_back({.text = word});
+  const std::string fixed = " first line here\n second line here\n third line here\n";
+  Hud hud;
+  EXPECT_EQ(drawn(hud, items, {0}, 30).text(), fixed + " fourth line here         4/5\n");
+  EXPECT_EQ(drawn(hud, items, {90}, 30).text(), fixed + " fifth line here          5/5\n");
+}
+
 TEST(Feed, ShowsTheNewestLinesThatFitAndHaveNotExpired) {
   Feed feed;
   feed.add({"one", {}, client::Time(9s)});

@@ -48,11 +48,16 @@ struct Planted {
   /// What the shrunk finding may take.
   std::int64_t most_ticks;
   std::size_t most_commands;
+  /// It takes millions of ticks to find.
+  bool is_deep = false;
 };
 
 class PlantedBug : public ::testing::TestWithParam<Planted> {};
 
 TEST_P(PlantedBug, IsFoundShrunkAndRecorded) {
+#ifdef __SANITIZE_ADDRESS__
+  if (GetParam().is_deep) GTEST_SKIP() << "this would take minutes here, and the plain build runs it";
+#endif
   const std::vector<Finding> findings =
       first_findings(explorer_of(planted(GetParam().game)), 10'000'000);
   ASSERT_EQ(findings.size(), 1U);
@@ -69,8 +74,8 @@ TEST_P(PlantedBug, IsFoundShrunkAndRecorded) {
 // The way through the maze is 630 cells, which take 3,150 ticks. The sequence needs 600, and the
 // pause after the third round begins at 3,721.
 INSTANTIATE_TEST_SUITE_P(Explorer, PlantedBug,
-                         ::testing::Values(Planted{"maze", 6000, 900}, Planted{"sequence", 650, 21},
-                                           Planted{"exchange", 20, 16}, Planted{"combo", 20, 10},
+                         ::testing::Values(Planted{"maze", 6000, 900, true}, Planted{"sequence", 650, 21, true},
+                                           Planted{"exchange", 20, 16}, Planted{"combo", 20, 10, true},
                                            Planted{"rounds", 3721, 8}, Planted{"overflow", 2, 2}),
                          [](const auto& each) { return each.param.game; });
 
