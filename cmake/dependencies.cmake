@@ -19,6 +19,8 @@ macro(sametick_find_server_dependencies mode)
   find_package(tomlplusplus ${mode})
   find_package(ZLIB ${mode})
   pkg_check_modules(icu ${mode} IMPORTED_TARGET icu-uc icu-i18n)
+  pkg_check_modules(libpq ${mode} IMPORTED_TARGET libpq)
+  pkg_check_modules(sqlite3 ${mode} IMPORTED_TARGET sqlite3>=3.35)
   pkg_check_modules(mpfr ${mode} IMPORTED_TARGET mpfr)
   pkg_check_modules(xxhash ${mode} IMPORTED_TARGET libxxhash)
 

@@ -7,9 +7,11 @@ packages_for() {
       echo g++ cmake ninja-build ccache pkgconf libasio-dev libflatbuffers-dev \
         flatbuffers-compiler libfmt-dev liblua5.4-dev libsodium-dev libzstd-dev \
         zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libpugixml-dev libncurses-dev \
-        libhttp-parser-dev libicu-dev libtomlplusplus-dev prometheus-cpp-dev libmpfr-dev
+        libhttp-parser-dev libicu-dev libtomlplusplus-dev prometheus-cpp-dev libmpfr-dev \
+        libpq-dev libsqlite3-dev
       ;;
     test) echo git libgtest-dev libgmock-dev ncurses-base python3-minimal libpython3-stdlib ;;
+    postgres) echo postgresql ;;
     package) echo git dpkg-dev file ;;
     bench) echo libchipmunk-dev ;;
     lint) echo git clang-19 clang-tidy-19 clang-tools-19 clang-format-19 lua-check shellcheck ;;

@@ -13,7 +13,7 @@ RUN cmake --preset release \
 FROM ${BASE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends libfmt9 libhttp-parser2.9 libicu72 libmpfr6 \
-      libprometheus-cpp-core1.0 libpugixml1v5 libsodium23 \
+      libpq5 libprometheus-cpp-core1.0 libpugixml1v5 libsodium23 libsqlite3-0 \
       libtinfo6 libtomlplusplus3 libxxhash0 libzstd1 ncurses-base zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --home-dir /data sametick \

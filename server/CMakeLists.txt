@@ -1,3 +1,5 @@
+add_subdirectory(saves)
+add_subdirectory(players)
 add_subdirectory(room)
 add_subdirectory(config)
 add_subdirectory(storage)

@@ -8,9 +8,12 @@
 #include "base/cli/table.hpp"
 #include "base/files/durable_file.hpp"
 #include "base/files/output_file.hpp"
+#include "base/files/read_file.hpp"
+#include "base/files/text_file.hpp"
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "server/admin/access.hpp"
+#include "server/admin/api.hpp"
 #include "server/admin/body.hpp"
 #include "server/http/client.hpp"
 
@@ -30,8 +33,23 @@ config::Layer keys_of(const config::Flags& flags) {
   return config::gather(flags, [](const std::string& /*warning*/) {}).top;
 }
 
+http::Request import_request(const AdminOptions& options) {
+  const std::string& file = options.arguments.at("file");
+  const std::string text = read_text_file(file, server::Api::max_import_bytes);
+  try {
+    const server::Body body(text, server::Body::import_depth);
+    const auto given = options.arguments.find("player");
+    const std::string player =
+        given != options.arguments.end() ? given->second : body.text("saved_player", 32);
+    return {"PUT", "/v1/saved/" + http::encode_segment(player), json_text(body.fields())};
+  } catch (const Error& error) {
+    fail(printable(file), ": this is no export of a player: ", error.what());
+  }
+}
+
 http::Request request_for(const AdminOptions& options) {
   const AdminVerb& verb = *options.verb;
+  if (verb.name == "import") return import_request(options);
   http::Request request{std::string(verb.method), std::string(verb.path)};
   if (verb.name == "players" && options.arguments.contains("room"))
     request.path = "/v1/rooms/{room}/players";
@@ -76,9 +94,21 @@ std::string cell_text(const Json& value) {
                          : printable(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
+std::vector<std::vector<std::string>> saved_rows(const Json& answer) {
+  std::vector<std::vector<std::string>> rows{{"id", cell_text(answer.at("saved_player"))}};
+  for (const auto& [game, entry] : answer.at("games").items()) {
+    rows.push_back({"game", join_text(printable(game), ", as ", cell_text(entry.at("name")))});
+    for (const auto& [state, value] : entry.at("states").items())
+      rows.push_back({"  " + printable(state), printable(json_text(value, JsonCharacters::utf8))});
+  }
+  return rows;
+}
+
 void print_answer(const Json& answer) {
   std::vector<std::vector<std::string>> rows;
-  if (answer.size() == 1 && answer.front().is_array()) {
+  if (answer.contains("saved_player")) {
+    rows = saved_rows(answer);
+  } else if (answer.size() == 1 && answer.front().is_array()) {
     for (const Json& item : answer.front()) {
       std::vector<std::string> headings;
       std::vector<std::string> cells;
@@ -102,15 +132,31 @@ void print_answer(const Json& answer) {
   for (const std::string& line : text_table(rows)) fmt::print("{}\n", line);
 }
 
-Json download(const net::Endpoint& address, const http::Request& request,
-              const AdminOptions& options) {
+/// The file that the user has named, or else the usual one, if it may be written.
+std::string checked_output(const AdminOptions& options, const std::string& usual,
+                           const OutputType& type) {
   const auto output = options.arguments.find("output");
-  const std::string path =
-      output != options.arguments.end() ? output->second : options.arguments.at("recording");
-  check_output(path, recording_output,
+  std::string path = output != options.arguments.end() ? output->second : usual;
+  check_output(path, type,
                options.arguments.contains("force") ? Replaces::anything
                : output != options.arguments.end() ? Replaces::own_type
                                                    : Replaces::nothing);
+  return path;
+}
+
+Json write_export(const Json& saved, const AdminOptions& options) {
+  const std::string id = net::Identity::from_text(saved.value("saved_player", "")).text();
+  const std::string path =
+      checked_output(options, id + ".json", {"an export of a player", "\"saved_player\":"});
+  const std::string text = saved.dump(2) + "\n";
+  replace_file(path, text, Readers::owner);
+  return {{"file", path}, {"bytes", text.size()}};
+}
+
+Json download(const net::Endpoint& address, const http::Request& request,
+              const AdminOptions& options) {
+  const std::string path =
+      checked_output(options, options.arguments.at("recording"), recording_output);
   // A match that still runs has secrets.
   ReplacingFile file(path, Readers::owner);
   std::size_t bytes = 0;
@@ -139,6 +185,7 @@ int run_admin(const AdminOptions& options) {
     answer = Json::parse(reply.body, nullptr, false);
   }
   if (!answer.is_object()) throw std::runtime_error(address.text() + " is no Sametick server");
+  if (options.verb->name == "export") answer = write_export(answer, options);
   if (options.json) {
     fmt::print("{}\n", json_text(answer));
   } else {

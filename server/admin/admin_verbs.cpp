@@ -3,21 +3,16 @@
 #include <algorithm>
 
 namespace sametick {
+namespace {
 
-std::string AdminVerb::Argument::field() const {
-  std::string spelt(name.substr(name.find_first_not_of('-')));
-  std::replace(spelt.begin(), spelt.end(), '-', '_');
-  return spelt;
-}
-
-std::span<const AdminVerb> admin_verbs() {
+std::vector<AdminVerb> server_verbs() {
   using enum AdminVerb::Type;
   using Argument = AdminVerb::Argument;
   constexpr Argument room{"room", "The room's name", true};
   constexpr Argument in_room{"--room", "Only in this room"};
   constexpr Argument reason{"--reason", "Why"};
   constexpr Argument recording{"recording", "Its name, as `recordings` lists it", true};
-  static const std::vector<AdminVerb> verbs{
+  return {
       {"status", "Tell how the server is", "GET", "/v1/status"},
       {"rooms", "List the rooms", "GET", "/v1/rooms"},
       {"ticks", "List how long a room's last ticks took", "GET", "/v1/rooms/{room}/ticks", {room}},
@@ -101,6 +96,50 @@ std::span<const AdminVerb> admin_verbs() {
       {"drain", "Take no new players", "POST", "/v1/drain"},
       {"undrain", "Take them again", "DELETE", "/v1/drain"},
   };
+}
+
+std::vector<AdminVerb> saved_player_verbs() {
+  using enum AdminVerb::Type;
+  constexpr AdminVerb::Argument saved_player{"player", "An id, or the name last played under",
+                                             true};
+  return {
+      {"saved", "Show a player's saved data", "GET", "/v1/saved/{player}", {saved_player}},
+      {"export",
+       "Write a player's saved data to a file",
+       "GET",
+       "/v1/saved/{player}",
+       {saved_player,
+        {"output", "The file to write (default: ID.json)"},
+        {"--force", "Replace whatever file is there", false, truth}}},
+      {"import",
+       "Replace a player's saved data with that of a file",
+       "PUT",
+       "/v1/saved/{player}",
+       {{"file", "What `export` has written", true},
+        {"--player", "The id to give it to (default: the one in the file)"}}},
+      {"delete",
+       "Delete a player's saved data",
+       "DELETE",
+       "/v1/saved/{player}",
+       {saved_player, {"--game", "Only that of the game with this id"}}},
+      {"backup", "Write a copy of the SQLite store, to back up", "POST", "/v1/backup"},
+  };
+}
+
+}  // namespace
+
+std::string AdminVerb::Argument::field() const {
+  std::string spelt(name.substr(name.find_first_not_of('-')));
+  std::replace(spelt.begin(), spelt.end(), '-', '_');
+  return spelt;
+}
+
+std::span<const AdminVerb> admin_verbs() {
+  static const std::vector<AdminVerb> verbs = [] {
+    std::vector<AdminVerb> all = server_verbs();
+    for (AdminVerb& verb : saved_player_verbs()) all.push_back(std::move(verb));
+    return all;
+  }();
   return verbs;
 }
 

@@ -3,6 +3,7 @@
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "server/admin/routes.hpp"
+#include "server/http/request_reader.hpp"
 #include "server/scheduler/request_error.hpp"
 
 namespace sametick::server {
@@ -77,6 +78,10 @@ constexpr Route route_table[] = {
     {"GET", "/v1/bans", routes::list_bans},
     {"POST", "/v1/bans", routes::ban, "player room reason by_address", 201},
     {"DELETE", "/v1/bans/*", routes::lift_ban},
+    {"GET", "/v1/saved/*", routes::show_saved},
+    {"PUT", "/v1/saved/*", routes::import_saved, "saved_player games"},
+    {"DELETE", "/v1/saved/*", routes::delete_saved, "game"},
+    {"POST", "/v1/backup", routes::back_up_store},
     {"GET", "/v1/recordings", list_recordings},
     {"GET", "/v1/recordings/*", nullptr},
     {"PUT", "/v1/recordings/*/pin", pin_recording<true>},
@@ -126,7 +131,15 @@ bool is_open(std::string_view path) {
   return path == "/healthz" || path == "/readyz" || path == "/metrics";
 }
 
+bool is_import(const http::Request& request) {
+  return request.method == "PUT" && match_path("/v1/saved/*", request.path);
+}
+
 }  // namespace
+
+std::size_t Api::body_limit(const http::Request& request) {
+  return is_import(request) ? max_import_bytes : http::max_body_bytes;
+}
 
 bool Api::has_token(const http::Request& request) const {
   return net::secrets_equal(request.token, token_);
@@ -167,7 +180,9 @@ http::Reply Api::route(const http::Request& request) const {
     if (!subject) continue;
     methods += join_text(methods.empty() ? "" : " or ", route.method);
     if (route.method != request.method) continue;
-    const Call call{context_, std::string(*subject), Body(request.body)};
+    const Call call{
+        context_, std::string(*subject),
+        Body(request.body, is_import(request) ? Body::import_depth : Body::usual_depth)};
     if (route.fields != "*") call.body.allow_only(words_of(route.fields));
     if (route.work == nullptr)
       return {200, "", "application/octet-stream", find_recording(call).path};

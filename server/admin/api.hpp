@@ -13,6 +13,7 @@ struct ApiContext {
   const config::Configuration& configuration;
   SchedulerProxy& proxy;
   DiskWriter& disk;
+  players::PlayerStore& store;
   BanList& bans;
   Log log;
   std::function<OutputMetrics()> output_metrics;
@@ -23,6 +24,11 @@ class Api {
  public:
   Api(ApiContext context, std::string token)
       : context_(std::move(context)), token_(std::move(token)) {}
+
+  /// An import may be as large as a player's data.
+  static constexpr std::size_t max_import_bytes = std::size_t{16} << 20;
+  /// For a request that has passed the guard.
+  static std::size_t body_limit(const http::Request& request);
 
   bool has_token(const http::Request& request) const;
   /// Refuses a request that needs the token and lacks it.

@@ -10,8 +10,7 @@
 
 namespace sametick::server {
 
-Body::Body(const std::string& text) {
-  constexpr int max_depth = 4;
+Body::Body(const std::string& text, int max_depth) {
   const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > max_depth) fail("the body is nested more than ", max_depth, " deep");
     return true;

@@ -15,8 +15,12 @@ using Json = nlohmann::ordered_json;
 /// The JSON object that came with a request. Each function throws an Error that names the field.
 class Body {
  public:
+  static constexpr int usual_depth = 4;
+  /// It is far more than any saved value has, and far less than would use up a thread's stack.
+  static constexpr int import_depth = 64;
+
   /// An empty text is an empty object.
-  explicit Body(const std::string& text);
+  explicit Body(const std::string& text, int max_depth = usual_depth);
 
   /// Refuses any other field, so that a misspelt one is not passed over.
   void allow_only(const std::vector<std::string>& fields) const;

@@ -83,7 +83,7 @@ void add_rooms(Page& page, const std::vector<RoomStatus>& rooms) {
   using State = RoomStatus::State;
   page.family("sametick_rooms", "Rooms by their state");
   for (const State state : {State::loading, State::running, State::paused, State::resting,
-                            State::halted, State::failed, State::closing}) {
+                            State::waiting, State::halted, State::failed, State::closing}) {
     page.sample(std::count_if(rooms.begin(), rooms.end(),
                               [&](const RoomStatus& room) { return room.state == state; }),
                 {{"state", std::string(name_of(state))}});
@@ -108,6 +108,20 @@ void add_rooms(Page& page, const std::vector<RoomStatus>& rooms) {
             [](const RoomStatus& room) { return room.state == State::halted; });
   each_room("sametick_recording_stopped", "1 while the disk takes no recording",
             [](const RoomStatus& room) { return room.recording_stopped; });
+}
+
+void add_store(Page& page, const players::StoreMetrics& store) {
+  page.family("sametick_store_failing", "1 while the store of saved players fails")
+      .sample(!store.reachable);
+  page.family("sametick_store_failures_total", "Failed attempts to use that store")
+      .sample(store.failures);
+  page.family("sametick_store_waiting_changes",
+              "Changes to saved states that are not yet committed")
+      .sample(store.waiting_changes);
+  page.family("sametick_store_saved_ticks_total", "Ticks whose saves were committed")
+      .sample(store.saved_ticks);
+  page.family("sametick_store_void_ticks_total", "Ticks whose saves were refused for a stale lease")
+      .sample(store.refused_ticks);
 }
 
 void add_process(Page& page) {
@@ -144,6 +158,7 @@ std::string metrics_text(const Overview& overview, const OutputMetrics& output) 
       .sample(overview.connections);
   add_totals(page, overview.counters);
   add_rooms(page, overview.rooms);
+  add_store(page, output.store);
   add_process(page);
   return page.text();
 }

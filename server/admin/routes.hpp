@@ -40,4 +40,10 @@ Json list_bans(const Call& call);
 Json ban(const Call& call);
 Json lift_ban(const Call& call);
 
+// api_saved.cpp
+Json show_saved(const Call& call);
+Json import_saved(const Call& call);
+Json delete_saved(const Call& call);
+Json back_up_store(const Call& call);
+
 }  // namespace sametick::server::routes

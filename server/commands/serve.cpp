@@ -37,6 +37,11 @@ net::KeyPair server_key(const std::filesystem::path& file, const Log& log) try {
   return net::KeyPair::generate(randomness);
 }
 
+players::StoreSettings store_settings(const players::StoreAddress& address) {
+  return {.connect = [address] { return players::open_database(address); },
+          .is_shared = address.is_shared};
+}
+
 /// Everything that a running server is made of, in the order in which it is needed.
 class Service {
  public:
@@ -60,7 +65,10 @@ class Service {
                .most_rooms = configuration.max_rooms},
               log_),
         storage_(configuration, disk_, log_),
-        environment_{configuration, storage_, EventLoop::now, log_, thread_cpu_time_ms},
+        store_(store_settings(configuration.store),
+               find_unsaved_matches(data_, configuration.functions, log_), log_),
+        environment_{configuration,      storage_,    EventLoop::now, log_,
+                     thread_cpu_time_ms, start_match, &store_},
         scheduler_(server::scheduler_settings(configuration), keys_, net::Randomness::system(),
                    std::make_unique<server::WorkerPool>(
                        configuration.threads, configuration.cores, socket_,
@@ -97,6 +105,7 @@ class Service {
   server::BanList bans_;
   DiskWriter disk_;
   server::FolderStorage storage_;
+  players::PlayerStore store_;
   server::RoomEnvironment environment_;
   server::RoomScheduler scheduler_;
   server::RoomOpener opener_;
@@ -119,6 +128,7 @@ int Service::run() {
 
   proxy_.disconnect();
   disk_.wait_until_written();
+  store_.stop();
   storage_.save_unsaved_rooms();
   agones_.reset();
   server::note_http_address(data_.path(), {});
@@ -166,12 +176,15 @@ void Service::open_http() {
          join_text(error.what(), "; `admin` and `health` need --http ", http_->address().text()));
   }
   const auto output_metrics = [this] {
-    return server::OutputMetrics{disk_.lag(), socket_.failed_sends(), console_.dropped_lines()};
+    return server::OutputMetrics{disk_.lag(), socket_.failed_sends(), console_.dropped_lines(),
+                                 store_.metrics()};
   };
-  const server::Api api({configuration_, proxy_, disk_, bans_, log_, output_metrics}, token);
+  const server::Api api({configuration_, proxy_, disk_, store_, bans_, log_, output_metrics},
+                        token);
   http_->start({.guard = [api](const http::Request& request) { return api.guard(request); },
                 .answer = [api](const http::Request& request) { return api.answer(request); },
-                .trusts = [api](const http::Request& request) { return api.has_token(request); }});
+                .trusts = [api](const http::Request& request) { return api.has_token(request); },
+                .body_limit = server::Api::body_limit});
 }
 
 void Service::on_started(const std::exception_ptr& failure) {

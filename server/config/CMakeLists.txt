@@ -1,7 +1,7 @@
 # What a host asks of `serve`, from flags, variables and a file.
 sametick_library(config
   SOURCES config_file.cpp configuration.cpp game_lookup.cpp keys.cpp layer.cpp printing.cpp
-  PUBLIC sametick_room sametick_udp
+  PUBLIC sametick_players sametick_room sametick_udp
   PRIVATE fmt::fmt sametick_toml)
 target_compile_definitions(sametick_config PRIVATE SAMETICK_SOURCE_GAMES="${PROJECT_SOURCE_DIR}/games")
 # It runs once, and toml++ is slow to optimise.

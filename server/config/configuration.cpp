@@ -113,6 +113,11 @@ Configuration::Configuration(const ConfigFile& given)
     fail(origin_of(keys, "admin_token"), ": a token needs at least ", least_token_bytes,
          " characters");
   }
+  const std::string address = keys.secret("store");
+  store = read_key(keys, "store", [&] { return players::StoreAddress::parse(address, data); });
+  if (const Given* named = keys.find("store");
+      named != nullptr && store.is_shared && store.url.empty())
+    store.file = named->folder / store.file;
   if (const std::string secret = keys.secret("key"); !secret.empty())
     key = read_key(keys, "key", [&] { return net::KeyPair::from_secret_text(secret); });
   if (std::error_code error;

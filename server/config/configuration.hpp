@@ -8,6 +8,7 @@
 #include "protocol/transport/keys.hpp"
 #include "protocol/udp/endpoint.hpp"
 #include "server/config/config_file.hpp"
+#include "server/players/store_address.hpp"
 #include "server/room/room.hpp"
 #include "sim/script/match/open_game.hpp"
 
@@ -67,6 +68,7 @@ struct Configuration {
   bool fresh = false;
   std::uint64_t recording_bytes = 0;
   std::uint64_t recordings_total_bytes = 0;
+  players::StoreAddress store;
   LogLevel log_level{};
   bool json_logs = false;
   bool agones = true;

@@ -51,7 +51,7 @@ std::string describe_layer(const Layer& layer, Place place) {
     const Given* given = layer.find(key.name);
     const bool has_usual = place == Place::top && key.scope != Key::Scope::one_room;
     if (given == nullptr && (!has_usual || key.usual.empty())) continue;
-    text += with_origin(key.type == Key::Type::secret && !given->text.empty()
+    text += with_origin(key.type == Key::Type::secret && given != nullptr && !given->text.empty()
                             ? fmt::format("# {} is hidden", key.name)
                             : toml_line(key, layer),
                         given);

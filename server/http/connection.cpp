@@ -19,7 +19,7 @@ Connection::Connection(asio::ip::tcp::socket socket, ConnectionContext& context)
       executor_(socket_.get_executor()),
       timer_(executor_),
       context_(context),
-      reader_(context.handlers.guard) {}
+      reader_(context.handlers.guard, context.handlers.body_limit) {}
 
 void Connection::start(std::function<void()> on_closed) {
   on_closed_ = std::move(on_closed);

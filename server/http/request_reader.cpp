@@ -58,8 +58,9 @@ std::optional<Reply> RequestReader::admit(const Parser::Head& head) {
               .path = decode_path(head.path),
               .token = bearer_token(head)};
   if (std::optional<Reply> refusal = guard_(request_)) return refusal;
-  if (head.content_length > max_body_bytes)
-    return error_reply(413, join_text("a body has at most ", max_body_bytes, " bytes"));
+  const std::size_t limit = body_limit_ ? body_limit_(request_) : max_body_bytes;
+  if (head.content_length > limit)
+    return error_reply(413, join_text("a body has at most ", limit, " bytes"));
   return std::nullopt;
 }
 

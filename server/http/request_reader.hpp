@@ -12,11 +12,15 @@ inline constexpr std::size_t max_body_bytes = 64 * 1024;
 /// Sees a request before its body is read, and may refuse it.
 using Guard = std::function<std::optional<Reply>(const Request& request)>;
 
+/// Gives the most bytes that the body of a request may have, once the guard has let it pass.
+using BodyLimit = std::function<std::size_t(const Request& request)>;
+
 /// Turns the bytes of a connection into a request within the limits, or into a refusal.
 class RequestReader {
  public:
-  /// The guard must outlive this.
-  explicit RequestReader(const Guard& guard) : guard_(guard) {}
+  /// The guard must outlive this. Without a limit of its own, a body has `max_body_bytes`.
+  explicit RequestReader(const Guard& guard, BodyLimit body_limit = {})
+      : guard_(guard), body_limit_(std::move(body_limit)) {}
 
   /// Call it, with at least one byte, until it refuses or the request is complete.
   std::optional<Reply> read(std::string_view bytes);
@@ -34,6 +38,7 @@ class RequestReader {
   std::optional<Reply> admit(const Parser::Head& head);
 
   const Guard& guard_;
+  BodyLimit body_limit_;
   Parser parser_{Parser::Type::request};
   Request request_;
   bool is_admitted_ = false;

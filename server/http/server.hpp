@@ -16,6 +16,8 @@ struct Handlers {
   std::function<Reply(const Request& request)> answer;
   /// Whether a caller has proved who it is. It must not wait either. Nobody is trusted without it.
   std::function<bool(const Request& request)> trusts;
+  /// It may be empty, and must not wait.
+  BodyLimit body_limit;
 };
 
 struct Limits {

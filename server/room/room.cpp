@@ -49,6 +49,7 @@ Room::Room(net::Time now, Match match, const RoomSettings& settings, const Log& 
 
 void Room::advance(net::Time now, const Worker& worker) {
   if (now < deadline()) return;
+  if (saved_) serve_saved_players(now);
   const bool has_tick = pacer_.begin_frame(now);
   if (!ending_) gather_commands(now);
   if (has_tick) tick(now);
@@ -59,8 +60,15 @@ void Room::advance(net::Time now, const Worker& worker) {
   }
   clients_.send_frame(now, worker);
   if (settings_.rests_when_empty && clients_.empty() && seats_.people() == 0 &&
-      pacer_.steps_owed() == 0 && (commands_.empty() || pacer_.stands_still()))
+      pacer_.steps_owed() == 0 && (commands_.empty() || pacer_.stands_still()) &&
+      (!saved_ || (saved_->is_idle() && !pacer_.held())))
     pacer_.rest();
+}
+
+void Room::serve_saved_players(net::Time now) {
+  saved_->serve(now, pacer_.paused() || halted_.has_value());
+  pacer_.set_held(saved_->holds_ticks());
+  publish_timeline();
 }
 
 void Room::gather_commands(net::Time now) {
@@ -76,6 +84,7 @@ void Room::tick(net::Time now) {
   assert(!ending_);
   record_lag(now, pacer_.begin_tick(now));
   gather_inputs(now);
+  if (saved_) saved_->add_commands(commands_);
 
   const Report* report = nullptr;
   try {
@@ -87,6 +96,7 @@ void Room::tick(net::Time now) {
   checkpoint_.follow(*match_, commands_);
   ++statistics_.ticks;
   if (hooks_.on_step) hooks_.on_step(*match_, commands_, *report);
+  if (saved_) saved_->follow(now, commands_, *report);
   report_problems(now, *report);
   check_joins();
   commands_.clear();
@@ -125,6 +135,7 @@ void Room::gather_choices(net::Time now) {
       if (backlogged()) throw Error("the game is paused, and too many choices wait");
       const Seats::Seat* seat = seats_.at(*client->player);
       if (seat == nullptr || seat->identity != client->identity.text()) continue;
+      if (seat->loading) throw Error("your saved data has not been loaded yet");
       commands_.emplace_back(Choose{*client->player, chosen->choice,
                                     fitted_arguments(match_->world().rules(), *chosen)});
     } catch (const Error& error) {
@@ -138,7 +149,7 @@ void Room::gather_choices(net::Time now) {
 void Room::gather_inputs(net::Time now) {
   const Tick next = match_->world().tick() + 1;
   seats_.for_each([&](PlayerNumber number, Seats::Seat& seat) {
-    if (seat.bot) return;
+    if (seat.bot || seat.loading) return;
     Input input;
     if (RoomClients::Client* client = seat.connection ? clients_.of_player(number) : nullptr) {
       assert(client->connection.id() == seat.connection);
@@ -155,7 +166,7 @@ void Room::check_joins() {
   for (const Command& command : commands_) {
     const Join* join = std::get_if<Join>(&command);
     Seats::Seat* seat = join != nullptr ? seats_.at(join->player) : nullptr;
-    if (seat == nullptr || seat->bot) continue;
+    if (seat == nullptr || seat->bot || seat->loading) continue;
     RoomClients::Client* client = seat->connection ? clients_.find(*seat->connection) : nullptr;
     if (match_->world().seat(join->player)) {
       seat->waiting_to_join = false;
@@ -200,7 +211,11 @@ std::optional<net::CloseReason> Room::check_newcomer(const JoiningClient& joinin
   if (draining_) return {{CloseCode::draining}};
   if (joining.over_limit) return joining.over_limit;
   if (backlogged()) return {{CloseCode::full, "it is paused, and too many joins wait"}};
-  if (!joining.request.spectate) return std::nullopt;
+  if (!joining.request.spectate) {
+    if (saved_ && !saved_->is_store_reachable())
+      return {{CloseCode::kicked, SavedPlayers::unreachable_reason}};
+    return std::nullopt;
+  }
   if (!takes_spectators()) {
     return {{CloseCode::spectators_off,
              settings_.spectators ? "" : "its game has none, unless the host gives --spectators"}};
@@ -323,8 +338,10 @@ shown::Room Room::listing() const {
 
 // ---- Starting and ending a match
 
-void Room::begin_match(net::Time now, const World* old_world) {
-  seats_.adopt(match_->world(), match_->setup().max_players, now + settings_.grace, old_world);
+void Room::begin_match(net::Time now, const Match* old_match) {
+  const bool has_store = hooks_.open_store && match_->world().rules().saves_players();
+  seats_.adopt(match_->world(), match_->setup().max_players, now + settings_.grace,
+               old_match != nullptr ? &old_match->world() : nullptr, has_store);
   clients_.for_each([&](RoomClients::Client& client) {
     if (!client.player) {
       if (!takes_spectators()) client.connection.close({CloseCode::spectators_off});
@@ -334,6 +351,15 @@ void Room::begin_match(net::Time now, const World* old_world) {
       client.connection.close({CloseCode::full, "the new match has fewer seats"});
     }
   });
+  // The store hears of the new match before the old one ends, so that it keeps the leases for it.
+  std::shared_ptr<saves::StoreLink> link = has_store ? hooks_.open_store(*match_) : nullptr;
+  saved_.reset();
+  if (link) {
+    saved_ = std::make_unique<SavedPlayers>(now, std::move(link), *match_, old_match, seats_,
+                                            clients_, log_);
+  }
+  pacer_.set_held(saved_ && saved_->holds_ticks());
+  publish_timeline();
   checkpoint_.take(*match_);
   if (hooks_.on_match) hooks_.on_match(*match_);
 }
@@ -349,8 +375,7 @@ void Room::replace_match(net::Time now, Match match) {
   commands_.clear();
   pacer_.restart(now, match_->world().rules().tick_rate);
   halted_.reset();
-  publish_timeline();
-  begin_match(now, std::exchange(players_were_sent_away_, false) ? nullptr : &old->world());
+  begin_match(now, std::exchange(players_were_sent_away_, false) ? nullptr : old.get());
 }
 
 void Room::send_players_away() {
@@ -363,6 +388,7 @@ void Room::send_players_away() {
 
 void Room::close(const net::CloseReason& reason) {
   if (!ending_) ending_ = reason;
+  saved_.reset();
   pacer_.stop();
   clients_.close_all(reason);
 }

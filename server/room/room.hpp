@@ -4,6 +4,7 @@
 
 #include "server/room/checkpoint.hpp"
 #include "server/room/room_clients.hpp"
+#include "server/room/saved_players.hpp"
 #include "server/room/seats.hpp"
 #include "sim/script/match/match.hpp"
 
@@ -24,7 +25,8 @@ struct RoomSettings {
   RoomClientsSettings clients;
 };
 
-/// What a room calls so that its match can be recorded. Any of them may be empty.
+/// What a room calls so that its match can be recorded and its players saved. Any of them may be
+/// empty.
 struct RoomHooks {
   /// Before the first step of the room's first match, and of each that replaces it.
   std::function<void(const Match& match)> on_match;
@@ -33,6 +35,8 @@ struct RoomHooks {
       on_step;
   /// A step with these commands was left half done. The world must not be saved.
   std::function<void(const std::string& reason, std::span<const Command> commands)> on_failure;
+  /// Before `on_match`, if the game saves players. Without it, nothing is loaded or saved.
+  std::function<std::shared_ptr<saves::StoreLink>(const Match& match)> open_store;
 };
 
 struct RoomStatistics {
@@ -109,6 +113,9 @@ class Room {
   std::vector<Occupant> occupants();
   /// See Seats::take_holders.
   std::optional<std::vector<SeatHolder>> take_seat_holders() { return seats_.take_holders(); }
+  /// Whether the ticks so far should go to the disk now, since somebody's saved data waits for
+  /// that.
+  bool take_flush_wish() { return saved_ && saved_->take_flush_wish(); }
   /// The total over all the connections that the room has had.
   std::uint64_t packets_lost();
 
@@ -120,7 +127,7 @@ class Room {
   const RoomStatistics& statistics() const { return statistics_; }
 
  private:
-  void begin_match(net::Time now, const World* old_world);
+  void begin_match(net::Time now, const Match* old_match);
   bool takes_spectators() const {
     return settings_.spectators.value_or(match_->presentation().spectators);
   }
@@ -129,6 +136,7 @@ class Room {
 
   void record_lag(net::Time now, TickPacer::Lag lag);
   void publish_timeline();
+  void serve_saved_players(net::Time now);
   void gather_commands(net::Time now);
   void tick(net::Time now);
   void handle_departures(net::Time now);
@@ -156,6 +164,8 @@ class Room {
   TickPacer pacer_;
   RoomClients clients_;
   Seats seats_;
+  /// It is null unless the game saves players, and once the room has ended.
+  std::unique_ptr<SavedPlayers> saved_;
   bool draining_ = false;
   bool players_were_sent_away_ = false;
   std::optional<net::CloseReason> ending_;

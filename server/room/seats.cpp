@@ -29,7 +29,7 @@ bool is_numbered(const std::string& asked, const std::string& given) {
 }  // namespace
 
 void Seats::adopt(const World& world, std::size_t capacity, net::Time kept_until,
-                  const World* old_world) {
+                  const World* old_world, bool loads) {
   std::vector<std::optional<Seat>> before = std::exchange(seats_, {});
   before.resize(capacity);
   seats_.resize(capacity);
@@ -37,12 +37,14 @@ void Seats::adopt(const World& world, std::size_t capacity, net::Time kept_until
   holders_changed_ = true;
   taken_ = bots_ = 0;
   commands_.clear();
+  loads_ = loads;
+  loading_.clear();
   for (const EntityId seat : world.seats()) {
     const Player& player = world.player(seat);
     // A match that carries on under new scripts has the same people in the same seats.
     if (std::optional<Seat>* same =
             index_of(player.number) < capacity ? &before[index_of(player.number)] : nullptr;
-        same != nullptr && *same && (*same)->identity == player.identity &&
+        same != nullptr && *same && !(*same)->loading && (*same)->identity == player.identity &&
         (*same)->name == player.name) {
       (*same)->input = world.input(seat).held;
       (*same)->waiting_to_join = false;
@@ -60,12 +62,8 @@ void Seats::adopt(const World& world, std::size_t capacity, net::Time kept_until
   }
   for (std::size_t index = 0; index < capacity; ++index) {
     if (!before[index]) continue;
-    Seat& seat = *before[index];
-    const auto number = static_cast<PlayerNumber>(index);
-    seat.input = {};
-    seat.waiting_to_join = true;
-    commands_.emplace_back(Join{number, seat.name, seat.identity, seat.bot});
-    put(number, std::move(seat));
+    before[index]->input = {};
+    put_joining(static_cast<PlayerNumber>(index), std::move(*before[index]));
   }
 }
 
@@ -81,7 +79,7 @@ std::optional<PlayerNumber> Seats::find(const std::string& identity,
     const std::optional<Seat>& seat = seats_[index];
     if (!seat || seat->bot || seat->identity != identity) continue;
     if (seat->name == name) return static_cast<PlayerNumber>(index);
-    if (look_alike(name, seat->name) || is_numbered(name, seat->name))
+    if (loads_ || look_alike(name, seat->name) || is_numbered(name, seat->name))
       similar = static_cast<PlayerNumber>(index);
   }
   return similar;
@@ -113,9 +111,7 @@ std::optional<PlayerNumber> Seats::add_person(const std::string& identity,
   const std::optional<PlayerNumber> number = free_number();
   if (!number) return std::nullopt;
 
-  std::string given = free_name(name);
-  commands_.emplace_back(Join{*number, given, identity});
-  put(*number, {.name = std::move(given), .identity = identity, .waiting_to_join = true});
+  put_joining(*number, {.name = free_name(name), .identity = identity});
   return number;
 }
 
@@ -152,14 +148,25 @@ void Seats::put(PlayerNumber number, Seat seat) {
   seats_[index_of(number)] = std::move(seat);
 }
 
+void Seats::put_joining(PlayerNumber number, Seat seat) {
+  seat.waiting_to_join = true;
+  seat.loading = loads_ && !seat.bot;
+  if (seat.loading) {
+    loading_.push_back(number);
+  } else {
+    commands_.emplace_back(Join{number, seat.name, seat.identity, seat.bot});
+  }
+  put(number, std::move(seat));
+}
+
 void Seats::remove(PlayerNumber number) {
   assert(at(number) != nullptr);
   --taken_;
   if (at(number)->bot) --bots_;
   holders_changed_ |= !at(number)->bot;
   names_.erase(at(number)->name);
+  if (!at(number)->loading) commands_.emplace_back(Leave{number});
   seats_[index_of(number)].reset();
-  commands_.emplace_back(Leave{number});
 }
 
 void Seats::keep_bots(std::size_t count) {

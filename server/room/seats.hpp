@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <sametick/sim/world.hpp>
@@ -30,16 +31,20 @@ class Seats {
     /// Until its Join has run, the world's seat of this number may be the last occupant's.
     bool waiting_to_join = false;
     std::optional<net::Address> origin;
+    /// Its Join waits for the player's saved data, and is for SavedPlayers to write.
+    bool loading = false;
   };
 
   /// Brings the seats and a world into line, each keeping what the other lacks. People who are
   /// found in the world are away, and have until `kept_until` to come back. Seats past `capacity`
   /// are dropped.
-  /// Whoever has left since the last tick of `old_world` leaves the new one too.
+  /// Whoever has left since the last tick of `old_world` leaves the new one too. With `loads`, an
+  /// id has one seat at most, and each person's seat starts out as `loading`.
   void adopt(const World& world, std::size_t capacity, net::Time kept_until,
-             const World* old_world = nullptr);
+             const World* old_world = nullptr, bool loads = false);
 
-  /// The seat that this identity has under this name, or one that looks like it.
+  /// The seat that this identity has under this name, or one that looks like it. Where seats are
+  /// loaded, the name makes no difference.
   std::optional<PlayerNumber> find(const std::string& identity, const std::string& name) const;
   /// The name, with a number as in "Ada #2" if it looks like that of a player.
   std::string free_name(const std::string& name) const;
@@ -58,6 +63,9 @@ class Seats {
 
   /// Moves the joins and leaves since the last call to the end of `commands`.
   void take_commands(std::vector<Command>& commands);
+
+  /// The seats that have become `loading` since the last call.
+  std::vector<PlayerNumber> take_loading() { return std::exchange(loading_, {}); }
 
   /// The people with seats, sorted, if they have changed since the last call.
   std::optional<std::vector<SeatHolder>> take_holders();
@@ -81,6 +89,7 @@ class Seats {
   std::optional<PlayerNumber> free_number() const;
   std::optional<PlayerNumber> last_bot() const;
   void put(PlayerNumber number, Seat seat);
+  void put_joining(PlayerNumber number, Seat seat);
 
   std::vector<std::optional<Seat>> seats_;
   NameSet names_;
@@ -88,6 +97,8 @@ class Seats {
   std::size_t taken_ = 0;
   std::size_t bots_ = 0;
   std::vector<Command> commands_;
+  bool loads_ = false;
+  std::vector<PlayerNumber> loading_;
 };
 
 }  // namespace sametick::server

@@ -71,6 +71,10 @@ void TickPacer::set_paused(bool paused) {
   needs_origin_ = true;
 }
 
+void TickPacer::set_held(bool held) {
+  if (std::exchange(held_, held) != held) needs_origin_ = true;
+}
+
 void TickPacer::step(std::uint32_t ticks) {
   const std::uint32_t owed = steps_owed_;
   set_paused(true);

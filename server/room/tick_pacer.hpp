@@ -17,7 +17,7 @@ class TickPacer {
   enum class State : std::uint8_t {
     /// Ticks are due at the game's rate times the speed.
     running,
-    /// Frames go on, and no tick is due. The room may be paused or halted.
+    /// Frames go on, and no tick is due. The room may be paused, halted or held.
     paused,
     /// The room is paused, and owes ticks that run as fast as they can.
     stepping,
@@ -65,12 +65,16 @@ class TickPacer {
     halted_ = true;
     steps_owed_ = 0;
   }
+  /// No tick is due while it is held, and the time is not made up. The pause and the steps are
+  /// kept.
+  void set_held(bool held);
   void stop() { stopped_ = true; }
 
   bool paused() const { return paused_; }
-  bool stands_still() const { return paused_ || halted_; }
+  bool held() const { return held_; }
+  bool stands_still() const { return paused_ || halted_ || held_; }
   double speed() const { return speed_; }
-  std::uint32_t steps_owed() const { return halted_ ? 0 : steps_owed_; }
+  std::uint32_t steps_owed() const { return halted_ || held_ ? 0 : steps_owed_; }
   double ticks_per_s() const { return tick_rate_ * speed_; }
   /// How long ago the last tick was due, in ticks. It is 0 during a pause.
   double ticks_since_last(net::Time now) const;
@@ -83,6 +87,7 @@ class TickPacer {
   bool paused_ = false;
   bool resting_ = false;
   bool halted_ = false;
+  bool held_ = false;
   bool stopped_ = false;
   std::uint32_t steps_owed_ = 0;
   /// Ticks are due at whole multiples of the period after this, so that errors do not add up.

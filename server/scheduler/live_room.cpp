@@ -179,6 +179,7 @@ void LiveRoom::flush_and_count() {
   const World& world = room_->match().world();
   const bool stands_still = is_resting() || room_->pacer().stands_still() || room_->finished();
   if (persistence_) persistence_->note_pace({room_->pacer().paused(), room_->pacer().speed()});
+  if (room_->take_flush_wish() && persistence_) persistence_->flush(*room_, false);
   if (now_ < next_flush_check_at_ && !stands_still) return;
   // The recorder counts time in ticks, so a room that is slow or stopped must flush it by the
   // clock.
@@ -228,6 +229,7 @@ void LiveRoom::update_status() {
   const World& world = room_->match().world();
   status_.state = ending_                   ? State::closing
                   : room_->halted()         ? State::halted
+                  : room_->pacer().held()   ? State::waiting
                   : room_->pacer().paused() ? State::paused
                   : is_resting()            ? State::resting
                                             : State::running;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "server/config/configuration.hpp"
+#include "server/players/player_store.hpp"
 #include "server/scheduler/reloader.hpp"
 #include "server/scheduler/scheduled_room.hpp"
 #include "server/storage/storage.hpp"
@@ -20,6 +21,8 @@ struct RoomEnvironment {
   std::function<std::int64_t()> cpu_time_ms;
   /// Loads a game from wherever games are kept. Throws Error.
   std::function<Match(const GameChoice& game, MatchHost host)> start_match = sametick::start_match;
+  /// Without it, no player is loaded or saved.
+  players::PlayerStore* store = nullptr;
 };
 
 /// The life of a Room on a server: it is loaded or recovered, recorded, measured and closed.
@@ -83,6 +86,9 @@ class LiveRoom final : public ScheduledRoom {
   /// Makes the room, or replaces its match.
   void begin(Match match, FileStart start);
   void resume(RecoveredRoom recovered, const Match* installed);
+  std::shared_ptr<saves::StoreLink> open_store(const Match& match);
+  /// Whether a change of scripts would now leave the room's people waiting for the store.
+  bool lacks_store() const;
   void adopt_if_due();
   void watch_for_edits();
 

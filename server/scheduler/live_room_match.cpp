@@ -114,12 +114,28 @@ void LiveRoom::begin(Match match, FileStart start) {
     status_.failure = printable(reason);
     ++status_.counters.failures;
   };
+  if (environment_.store != nullptr)
+    hooks.open_store = [this](const Match& begun) { return open_store(begun); };
   log_(LogLevel::info, fmt::format("{} with seed {}, for {} players", plan_.game.folder.string(),
                                    match.setup().seed, match.setup().max_players));
   room_ = std::make_unique<Room>(now_, std::move(match), plan_.settings, environment_.log,
                                  std::move(hooks));
   room_->set_draining(draining_);
   packets_lost_ = 0;
+}
+
+std::shared_ptr<saves::StoreLink> LiveRoom::open_store(const Match& match) {
+  players::PlayerStore& store = *environment_.store;
+  const saves::MatchKey key{store.new_match_id(), match.game_id(),
+                            join_text(plan_.settings.name, "/", match.setup().seed)};
+  return store.open({key, match.world().tick(), match.world().rules().leaderboards,
+                     persistence_ ? persistence_->follow_saves(key, store.signal()) : nullptr,
+                     log_});
+}
+
+bool LiveRoom::lacks_store() const {
+  return environment_.store != nullptr && !environment_.store->signal()->reachable &&
+         room_->listing().players != 0;
 }
 
 void LiveRoom::resume(RecoveredRoom recovered, const Match* installed) {
@@ -161,6 +177,7 @@ void LiveRoom::adopt_if_due() {
   const RoundState round = round_state(room_->match().world());
   if (!round.over && round.number == *round_before_change_ && !is_resting() && !room_->halted())
     return;
+  if (room_->match().world().rules().saves_players() && lacks_store()) return;
   round_before_change_.reset();
   try {
     status_.change_pending = false;
@@ -199,6 +216,8 @@ bool LiveRoom::adopt_change(bool accepts_losses) {
   Match installed = environment_.start_match(game, host_);
   if (!room_->halted() && replay::changes(running.setup(), installed.setup()).empty()) return false;
 
+  if (installed.world().rules().saves_players() && lacks_store())
+    refuse_for_now("the store of saved players fails; the match goes on as it was");
   const std::string insisting =
       join_text("`sametick-server admin adopt ", plan_.settings.name, " --force`");
   if (!accepts_losses && !is_same_game(running, installed))

@@ -43,6 +43,7 @@ void RoomOpener::start(Done done) {
     if (started_ || (!failure && --still_to_start_ > 0)) return;
     started_ = true;
     scheduler_.mark_started();
+    if (environment_.store != nullptr) environment_.store->mark_started();
     if (failure) {
       scheduler_.stop_within(environment_.clock(), {});
     } else if (!scheduler_.is_ending()) {

@@ -5,7 +5,7 @@
 namespace sametick::server {
 
 std::string_view name_of(RoomStatus::State state) {
-  constexpr std::array names{"loading", "running", "paused",  "resting",
+  constexpr std::array names{"loading", "running", "paused",  "resting", "waiting",
                              "halted",  "failed",  "closing", "closed"};
   return names.at(static_cast<std::size_t>(state));
 }

@@ -16,6 +16,8 @@ struct RoomStatus {
     running,
     paused,
     resting,
+    /// It stands still until the store of saved players has answered.
+    waiting,
     halted,
     failed,
     closing,

@@ -24,12 +24,22 @@ namespace fs = std::filesystem;
 constexpr std::string_view set_aside_ending = ".set-aside.tick";
 constexpr const char* pin_ending = ".pin";
 constexpr const char* displaced_ending = ".displaced";
+constexpr const char* unsaved_ending = ".unsaved";
 constexpr const char* game_note = "game";
 
 fs::path reason_file(fs::path set_aside) { return set_aside.replace_extension(".txt"); }
 
-constexpr std::array own_names{"lock",  "server.key", "admin.token", "http.address",
-                               "rooms", "bans.txt",   "recordings"};
+constexpr std::array own_names{"lock",
+                               "server.key",
+                               "admin.token",
+                               "http.address",
+                               "rooms",
+                               "bans.txt",
+                               "recordings",
+                               "players.sqlite",
+                               "players.sqlite-wal",
+                               "players.sqlite-shm",
+                               "players.backup.sqlite"};
 
 /// Adds the patterns that a folder's `.gitignore` lacks. A full disk is no reason not to start, so
 /// a failure waits for the next start.
@@ -147,7 +157,8 @@ std::vector<StoredRecording> DataFolder::recordings_in(const fs::path& folder) c
                      .written = written,
                      .pinned = names.contains(name + pin_ending),
                      .set_aside = ending == set_aside_ending,
-                     .displaced = names.contains(name + displaced_ending)});
+                     .displaced = names.contains(name + displaced_ending),
+                     .unsaved = names.contains(unsaved_note_of(name).string())});
   }
   std::ranges::sort(files, {}, &StoredRecording::number);
   return files;
@@ -190,6 +201,23 @@ fs::path DataFolder::game_of(const std::string& room) const {
 
 fs::path DataFolder::game_of(const StoredRecording& recording) const {
   return read_game(recording.path.string() + displaced_ending);
+}
+
+fs::path DataFolder::unsaved_note_of(const fs::path& file) {
+  const std::string name = file.filename().string();
+  return file.parent_path() / (name.substr(0, name.find('.')) + unsaved_ending);
+}
+
+void DataFolder::remove_stray_unsaved_notes() const {
+  for (const fs::path& folder : room_folders()) {
+    std::set<fs::path> wanted;
+    for (const StoredRecording& file : recordings_in(folder))
+      wanted.insert(unsaved_note_of(file.path));
+    for (const Disk::Entry& entry : disk_.list(folder)) {
+      if (entry.name.ends_with(unsaved_ending) && !wanted.contains(folder / entry.name))
+        disk_.remove(folder / entry.name);
+    }
+  }
 }
 
 void DataFolder::set_game(const std::string& room, const fs::path& game) const {
@@ -245,7 +273,7 @@ std::vector<fs::path> DataFolder::prune(std::uint64_t limit_bytes,
       if (file.pinned) continue;
       total_bytes += file.size_bytes;
       file.written = written = std::max(written, file.written);
-      if (&file != &files.back() || !open_folders.contains(folder))
+      if (!file.unsaved && (&file != &files.back() || !open_folders.contains(folder)))
         removable.push_back(std::move(file));
     }
   }

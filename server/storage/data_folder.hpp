@@ -24,6 +24,8 @@ struct StoredRecording {
   bool set_aside = false;
   /// It is the last file of a match that another has taken the place of.
   bool displaced = false;
+  /// The store of saved players may lack some of its ticks.
+  bool unsaved = false;
 };
 
 /// The folder in which a server keeps its recordings. Any thread may use it, and each room's files
@@ -34,6 +36,7 @@ struct StoredRecording {
 ///     recordings/ROOM/ROOM-000002.set-aside.tick   with the reason in a .txt beside it
 ///     recordings/ROOM/ROOM-000001.tick.pin         keeps that file from being removed
 ///     recordings/ROOM/ROOM-000001.tick.displaced   holds what `game` held for that match
+///     recordings/ROOM/ROOM-000001.unsaved          see UnsavedFiles
 ///     recordings/ROOM/game                         the folder of the game of a match to resume
 ///     recordings/ROOM/crashes                      see CrashNote
 class DataFolder {
@@ -65,6 +68,11 @@ class DataFolder {
   std::filesystem::path game_of(const std::string& room) const;
   std::filesystem::path game_of(const StoredRecording& recording) const;
 
+  /// It stays the same when the file is set aside.
+  static std::filesystem::path unsaved_note_of(const std::filesystem::path& file);
+  /// A crash may have come between a note and its file.
+  void remove_stray_unsaved_notes() const;
+
   // These throw Error.
   void set_game(const std::string& room, const std::filesystem::path& game) const;
   /// Marks the room's last file, if it has one.
@@ -79,7 +87,7 @@ class DataFolder {
 
   /// Removes recordings until they are within the limit: the oldest first, then those that are
   /// displaced or set aside, and last the files that rooms which are not open would resume from.
-  /// Spares the present files of the open rooms, and those that are
+  /// Spares the present files of the open rooms, those that are unsaved, and those that are
   /// pinned, which do not count either. Gives those removed.
   std::vector<std::filesystem::path> prune(std::uint64_t limit_bytes,
                                            const std::set<std::string>& open_rooms) const;

@@ -22,8 +22,9 @@ std::uint64_t guess_bytes(const std::vector<replay::Record>& records) {
 
 }  // namespace
 
-DiskFile::DiskFile(std::string room, FileStart start)
-    : room_(std::move(room)), start_(std::move(start)) {
+DiskFile::DiskFile(std::string room, FileStart start, Tick first_tick)
+    : room_(std::move(room)), start_(std::move(start)), stored_tick_(first_tick) {
+  if (start_.unsaved) unsaved_number_ = start_.unsaved->add(first_tick);
   if (!start_.append) return;
   path_ = start_.append->file;
   encoder_ = replay::Encoder(start_.append->size_bytes, start_.append->tick);
@@ -38,13 +39,17 @@ std::uint64_t DiskFile::store(std::vector<replay::Record>& records, const DataFo
                               const Log& log) {
   const std::uint64_t guessed = guess_bytes(records);
   replay::Bytes bytes;
-  for (replay::Record& record : records)
+  for (replay::Record& record : records) {
+    if (const auto* run = std::get_if<replay::TickRun>(&record))
+      stored_tick_ = stored_tick_ + static_cast<std::int64_t>(run->ticks.size());
     encoder_.encode(std::exchange(record, replay::End{}), bytes);
+  }
 
   if (path_.empty()) {
     if (start_.displaces) folder.mark_displaced(room_);
     const std::filesystem::path path = folder.next_file(room_);
-    folder.disk().replace(path, as_text(bytes));
+    const auto make = [&] { folder.disk().replace(path, as_text(bytes)); };
+    start_.unsaved ? start_.unsaved->create(unsaved_number_, path, make) : make();
     path_ = path;
     log(LogLevel::info, "recording to " + printable(path.string()));
   } else {
@@ -55,6 +60,16 @@ std::uint64_t DiskFile::store(std::vector<replay::Record>& records, const DataFo
   opening_bytes_ = encoder_.opening_bytes();
   if (!std::exchange(has_been_stored_, true)) folder.set_game(room_, start_.game);
   return bytes.size();
+}
+
+void DiskFile::note_synced() const {
+  if (start_.unsaved && !failed_) start_.unsaved->note_synced(unsaved_number_, stored_tick_);
+}
+
+bool DiskFile::note_failed() {
+  if (failed_.exchange(true)) return false;
+  if (start_.unsaved) start_.unsaved->note_failed(unsaved_number_);
+  return true;
 }
 
 }  // namespace sametick

@@ -9,6 +9,7 @@
 
 #include "base/log/log.hpp"
 #include "server/storage/data_folder.hpp"
+#include "server/storage/unsaved_files.hpp"
 #include "sim/replay/encoder.hpp"
 
 namespace sametick {
@@ -28,12 +29,14 @@ struct FileStart {
   bool displaces = false;
   /// The folder of its game, if it has one.
   std::filesystem::path game;
+  /// It is set if the game saves players. The file is then always a new one.
+  std::shared_ptr<UnsavedFiles> unsaved;
 };
 
 /// One file on its way to the disk. Its room's thread may call what is public.
 class DiskFile {
  public:
-  DiskFile(std::string room, FileStart start);
+  DiskFile(std::string room, FileStart start, Tick first_tick = {});
 
   /// What has been written, and a guess at the ticks that wait.
   std::uint64_t size_bytes() const { return written_bytes_ + guessed_bytes_; }
@@ -53,8 +56,15 @@ class DiskFile {
   std::uint64_t store(std::vector<replay::Record>& records, const DataFolder& folder,
                       const Log& log);
 
+  void note_synced() const;
+  /// Returns false if it had failed before.
+  bool note_failed();
+
   const std::string room_;
   const FileStart start_;
+  /// Its number among the unsaved files.
+  std::size_t unsaved_number_ = 0;
+  Tick stored_tick_;
   std::filesystem::path path_;
   replay::Encoder encoder_;
   bool has_been_stored_ = false;

@@ -206,6 +206,7 @@ std::uint64_t DiskWriter::write_jobs(std::vector<Job>& jobs) const {
   }
   try {
     folder_.disk().sync(stored);
+    for (const Job& job : jobs) job.file->note_synced();
   } catch (const Error& error) {
     for (const Job& job : jobs) give_up(*job.file, error.what());
   }
@@ -213,7 +214,7 @@ std::uint64_t DiskWriter::write_jobs(std::vector<Job>& jobs) const {
 }
 
 void DiskWriter::give_up(DiskFile& file, const std::string& cause) const {
-  if (file.failed_.exchange(true)) return;
+  if (!file.note_failed()) return;
   log(file.room_)(
       LogLevel::error,
       "RECORDING HAS STOPPED, so the match goes on but cannot be recovered from here: " + cause);

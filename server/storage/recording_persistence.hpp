@@ -22,6 +22,10 @@ class RecordingPersistence final : public RoomPersistence {
   }
 
   void prepare(FileStart start) override { next_ = std::move(start); }
+  std::shared_ptr<saves::RecordedTicks> follow_saves(
+      const saves::MatchKey& key, const std::shared_ptr<saves::StoreSignal>& signal) override {
+    return next_.unsaved = std::make_shared<UnsavedFiles>(disk_.folder(), key, signal);
+  }
   RoomHooks hooks() override;
   void note_pace(const replay::Pace& pace) override { recording_.note_pace(pace); }
   void flush(const Room& room, bool stands_still) override {

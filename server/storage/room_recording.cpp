@@ -30,12 +30,14 @@ void RoomRecording::submit() {
 
 void RoomRecording::start(const Match& match, FileStart how) {
   submit();
-  if (how.append && how.append->size_bytes >= disk_.full_file_bytes(true)) how.append.reset();
+  if (how.append && (how.unsaved || how.append->size_bytes >= disk_.full_file_bytes(true)))
+    how.append.reset();
   if (file_ && file_->failed() && file_->still_displaces()) how.displaces = true;
   const bool appends = how.append.has_value();
   game_ = how.game;
+  unsaved_ = how.unsaved;
   retry_at_.reset();
-  file_ = std::make_shared<DiskFile>(room_, std::move(how));
+  file_ = std::make_shared<DiskFile>(room_, std::move(how), match.world().tick());
   recorder_.emplace(
       match, [this](replay::Record record) { records_.push_back(std::move(record)); },
       replay::RecorderOptions{.live = true, .appends = appends, .room = room_});
@@ -53,7 +55,7 @@ void RoomRecording::record(const Match& match, std::span<const Command> commands
   }
   const std::int64_t seconds = (world.tick() - since_) / world.rules().tick_rate;
   if (!recorder_) {
-    if (seconds >= retry_seconds) start(match, {.game = game_});
+    if (seconds >= retry_seconds) start_again(match);
     return;
   }
   recorder_->record(match, commands);
@@ -78,7 +80,7 @@ RoomRecording::Time RoomRecording::watch_disk(Time now, const Match& match) {
   if (file_->failed()) {
     if (!retry_at_) retry_at_ = now + std::chrono::seconds(retry_seconds);
     if (now < *retry_at_) return *retry_at_;
-    start(match, {.game = game_});
+    start_again(match);
   }
   if (awaited_ && disk_.is_done(awaited_->first)) awaited_.reset();
   if (!awaited_ && !disk_.is_done(last_batch_)) awaited_ = {last_batch_, now};
@@ -94,12 +96,12 @@ void RoomRecording::roll_over_if_full(const Match& match, bool stands_still) {
       std::max(disk_.full_file_bytes(stands_still), 2 * file_->opening_bytes()))
     return;
   recorder_->finish(match);
-  start(match, {.game = game_});
+  start_again(match);
 }
 
 void RoomRecording::finish(const Match& match) {
   // A stop is the last chance to leave something to resume from, so a disk that failed gets it.
-  if (file_ && file_->failed()) start(match, {.game = game_});
+  if (file_ && file_->failed()) start_again(match);
   if (recorder_) recorder_->finish(match);
   submit();
   recorder_.reset();

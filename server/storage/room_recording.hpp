@@ -44,11 +44,14 @@ class RoomRecording {
 
  private:
   void submit();
+  /// Goes on with the same match in a new file.
+  void start_again(const Match& match) { start(match, {.game = game_, .unsaved = unsaved_}); }
   void roll_over_if_full(const Match& match, bool stands_still);
 
   DiskWriter& disk_;
   std::string room_;
   std::filesystem::path game_;
+  std::shared_ptr<UnsavedFiles> unsaved_;
   std::shared_ptr<DiskFile> file_;
   std::optional<replay::Recorder> recorder_;
   /// What one call has recorded goes to the disk together, so that a file never opens in part.

@@ -37,6 +37,10 @@ class RoomPersistence {
 
   /// Says how the file of the room's next match is to start.
   virtual void prepare(FileStart start) = 0;
+  /// Says, after `prepare`, that the match saves players. Gives what tells the store how far it is
+  /// recorded, or null if the store need not wait for that.
+  virtual std::shared_ptr<saves::RecordedTicks> follow_saves(
+      const saves::MatchKey& key, const std::shared_ptr<saves::StoreSignal>& signal) = 0;
   /// The hooks to make the room with.
   virtual RoomHooks hooks() = 0;
   virtual void note_pace(const replay::Pace& pace) = 0;

@@ -49,6 +49,11 @@ class MemoryStorage final : public server::Storage {
       throw Error("nothing is kept");
     }
     void prepare(FileStart /*start*/) override {}
+    std::shared_ptr<saves::RecordedTicks> follow_saves(
+        const saves::MatchKey& /*key*/,
+        const std::shared_ptr<saves::StoreSignal>& /*signal*/) override {
+      return nullptr;
+    }
     server::RoomHooks hooks() override { return storage_.hooks; }
     void note_pace(const replay::Pace& /*pace*/) override {}
     void flush(const server::Room& /*room*/, bool /*stands_still*/) override {

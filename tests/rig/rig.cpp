@@ -77,7 +77,7 @@ void Rig::start(config::Configuration configuration, StartMatch start_match, std
   for (config::RoomPlan& plan : configuration.rooms) plan.settings.clients.clients_per_piece = 1;
   configuration_ = std::move(configuration);
   environment_.emplace(server::RoomEnvironment{
-      *configuration_, used_storage, clock(), keep, {}, std::move(start_match)});
+      *configuration_, used_storage, clock(), keep, {}, std::move(start_match), store});
   auto simulated = std::make_unique<SimulatedWorkers>(
       workers, time_, [this](const net::Datagram& datagram) { route(datagram); });
   workers_ = simulated.get();

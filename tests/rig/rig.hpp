@@ -105,6 +105,8 @@ class Rig {
   net::Time& now = time_.now;
   net::KeyPair keys;
   MemoryStorage storage;
+  /// The next server saves its players here, if it is set. It must outlast that server.
+  players::PlayerStore* store = nullptr;
   /// The first of the configured rooms, until it closes.
   server::Room* room = nullptr;
   std::deque<Peer> peers;

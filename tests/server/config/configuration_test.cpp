@@ -42,6 +42,19 @@ TEST_F(Configuration, SecretsAreHiddenAndMayComeFromFiles) {
   EXPECT_THAT(printed.out, Not(HasSubstr("hush")));
 }
 
+TEST_F(Configuration, TheStoresPasswordIsInNoOutputEvenIfItsUrlIsWrong) {
+  EXPECT_THAT(print("").out, HasSubstr("store = \"sqlite\""));
+  for (const auto& [url, status] : std::map<std::string, int>{{"postgresql://u:hush@h/d", 0},
+                                                              {"postgresql://u:hush%zz@h/d", 2},
+                                                              {"postgresql://u:a@hush@h/d", 2},
+                                                              {"postgresql://u:hush/a@h/d", 2},
+                                                              {"mysql://u:hush@h/d", 2}}) {
+    const Exited printed = print("", {"--store", url});
+    EXPECT_EQ(printed.status, status) << url;
+    EXPECT_THAT(printed.out + printed.err, Not(HasSubstr("hush")));
+  }
+}
+
 TEST_F(Configuration, AFileFromAnEditorOnWindowsReadsTheSame) {
   const std::string plain = "bots = 2\n[[room]]\nname = \"b\"\nset = { frag_limit = 3 }\n";
   const std::string clean = print(plain).out;

@@ -9,7 +9,7 @@
 
 #include "base/text/message.hpp"
 #include "sim/replay/verify.hpp"
-#include "tests/server/storage/stored_server.hpp"
+#include "tests/rig/stored_server.hpp"
 
 namespace sametick::testing {
 namespace {

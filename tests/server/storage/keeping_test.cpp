@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text/message.hpp"
-#include "tests/server/storage/stored_server.hpp"
+#include "tests/rig/stored_server.hpp"
 
 namespace sametick::testing {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "server/storage/folder_storage.hpp"
 #include "tests/rig/rig.hpp"
-#include "tests/server/storage/simulated_disk.hpp"
+#include "tests/rig/simulated_disk.hpp"
 #include "tests/support/files.hpp"
 
 namespace sametick::testing {
@@ -26,9 +26,10 @@ class StoredServer {
 
   /// Nothing is written until it runs. It clears the log.
   void start(const Flags& flags, const std::vector<std::string>& rooms = {"main"});
-  /// Gives the disk its turn every 50 ms, unless it is stalled.
+  /// Gives the disk its turn every 50 ms, unless it is stalled, and then the store.
   void run_for(net::Duration duration, const std::function<void()>& after_each_event = {});
   void write();
+  void save();
   void kill();
   /// As on SIGTERM.
   void stop();
@@ -44,6 +45,9 @@ class StoredServer {
   const DataFolder folder{"data", disk};
   DiskLimits limits;
   bool stalled = false;
+  /// If they can connect, the next server has a store of saved players.
+  players::StoreSettings store_settings;
+  std::optional<players::PlayerStore> store;
   Rig rig;
   std::optional<config::Configuration> configuration;
   /// The seed of each match so far, and the name of its game.

@@ -1,4 +1,4 @@
-#include "tests/server/storage/stored_server.hpp"
+#include "tests/rig/stored_server.hpp"
 
 #include <fmt/format.h>
 
@@ -20,6 +20,11 @@ void StoredServer::start(const Flags& flags, const std::vector<std::string>& roo
   const Log keep([this](const LogEntry& entry) { rig.log.push_back(entry.line()); });
   writer_.emplace(folder, limits, keep, DiskWriter::Works::when_asked);
   storage_.emplace(*configuration, *writer_, keep);
+  if (store_settings.connect) {
+    store_settings.clock = rig.clock();
+    store_settings.has_thread = false;
+    rig.store = &store.emplace(store_settings, find_unsaved_matches(folder, {}, keep), keep);
+  }
   rig.restart(*configuration, *storage_, [this](GameChoice game, MatchHost host) {
     // A new match has drawn its seed from the system, and this test must repeat.
     if (!games.contains(game.seed)) games[game.seed = ++last_seed_] = game.folder.filename();
@@ -31,8 +36,12 @@ void StoredServer::write() {
   if (!stalled) writer_->wait_until_written();
 }
 
+void StoredServer::save() {
+  if (store) store->work();
+}
+
 void StoredServer::run_for(net::Duration duration, const std::function<void()>& after_each_event) {
-  for (const net::Time end = rig.now + duration; rig.now < end; write()) {
+  for (const net::Time end = rig.now + duration; rig.now < end; write(), save()) {
     rig.run_until(
         [&] {
           if (after_each_event) after_each_event();
@@ -44,6 +53,8 @@ void StoredServer::run_for(net::Duration duration, const std::function<void()>& 
 
 void StoredServer::kill() {
   rig.kill();
+  rig.store = nullptr;
+  store.reset();
   storage_.reset();
   writer_.reset();
 }
@@ -52,6 +63,7 @@ void StoredServer::stop() {
   rig.scheduler->stop_within(rig.now, {});
   run_for(2s);
   writer_->wait_until_written();
+  save();
   kill();
 }
 

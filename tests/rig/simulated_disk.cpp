@@ -1,4 +1,4 @@
-#include "tests/server/storage/simulated_disk.hpp"
+#include "tests/rig/simulated_disk.hpp"
 
 #include "base/text/message.hpp"
 
