@@ -9,7 +9,7 @@ target_compile_definitions(bench PRIVATE SAMETICK_ARENA="${PROJECT_SOURCE_DIR}/g
 
 # The scenes that run the real server program.
 target_sources(bench PRIVATE floor.cpp load_client.cpp netplay.cpp players.cpp process.cpp
-  room_threads.cpp served_game.cpp)
+  room_threads.cpp saves.cpp served_game.cpp threaded_room.cpp)
 target_link_libraries(bench PRIVATE sametick_client sametick_http sametick_json sametick_messages
   sametick_scheduler sametick_udp)
 target_compile_definitions(bench PRIVATE

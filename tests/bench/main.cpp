@@ -22,6 +22,7 @@ std::vector<Scene> all_scenes() {
   add_recording_scenes(scenes);
   add_keyframe_scenes(scenes);
   add_room_thread_scenes(scenes);
+  add_save_scenes(scenes);
   add_netplay_scenes(scenes);
   return scenes;
 }

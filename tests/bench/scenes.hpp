@@ -13,6 +13,7 @@ void add_update_loop_scenes(std::vector<Scene>& scenes);
 void add_recording_scenes(std::vector<Scene>& scenes);
 void add_keyframe_scenes(std::vector<Scene>& scenes);
 void add_room_thread_scenes(std::vector<Scene>& scenes);
+void add_save_scenes(std::vector<Scene>& scenes);
 void add_netplay_scenes(std::vector<Scene>& scenes);
 
 }  // namespace sametick::bench
