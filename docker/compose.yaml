@@ -15,6 +15,9 @@ services:
     command: [serve]
     environment:
       SAMETICK_CONFIG: /etc/sametick.toml
+      # docs/saved-players.md says how to use the profile `postgres` instead.
+      SAMETICK_STORE: ${SAMETICK_STORE:-sqlite}
+      PGPASSWORD: ${POSTGRES_PASSWORD:-}
     ports: ["4747:4747/udp"]
     volumes:
       - data:/data
@@ -35,6 +38,19 @@ services:
     depends_on:
       server:
         condition: service_healthy
+
+  postgres:
+    profiles: [postgres]
+    image: postgres:15.8
+    environment:
+      POSTGRES_USER: sametick
+      # It does not start without one. Its port is not published.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --username, sametick]
+      interval: 10s
+    restart: unless-stopped
 
   prometheus:
     profiles: [monitoring]
@@ -60,4 +76,5 @@ services:
 
 volumes:
   data:
+  postgres:
   prometheus:

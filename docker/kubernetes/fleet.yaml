@@ -33,6 +33,10 @@ spec:
               args: [serve, --bots, "4", --max-players, "16", --max-rooms, "1"]
               env:
                 - {name: SAMETICK_KEY_FILE, value: /secret/key}
+                # A game that saves players needs this. Without it, their data goes with the pod.
+                - name: SAMETICK_STORE
+                  valueFrom:
+                    secretKeyRef: {name: sametick, key: store, optional: true}
                 - {name: SAMETICK_LOG_FORMAT, value: json}
                 # Only the cluster reaches this port.
                 - {name: SAMETICK_HTTP, value: "0.0.0.0:4748"}

@@ -22,6 +22,17 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Room {{ $labels.room }} is not being recorded. Is the disk full?"
+      - alert: SametickStoreFailing
+        expr: sametick_store_failing == 1
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "The store of saved players fails, so nobody new can join. The log says why."
+      - alert: SametickSavesVoided
+        expr: increase(sametick_store_void_ticks_total[5m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Saves were refused, since a player's lease had gone to another room."
       - alert: SametickRecorderBehind
         expr: sametick_recorder_lag_seconds > 1
         for: 2m
