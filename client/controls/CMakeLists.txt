@@ -1,7 +1,7 @@
 # Turns keys and the mouse into a player's input. It knows no terminal.
 sametick_library(controls
   SOURCES actions.cpp bindings.cpp bindings_file.cpp controls.cpp held_keys.cpp hints.cpp
-    input_event.cpp pointer.cpp spectating.cpp
+    input_event.cpp keyboard_advice.cpp pointer.cpp spectating.cpp
   PUBLIC sametick_display
   PRIVATE sametick_toml fmt::fmt)
 # toml++ is slow to optimise.

@@ -4,6 +4,7 @@
 
 #include "client/controls/actions.hpp"
 #include "client/controls/bindings_file.hpp"
+#include "client/controls/input_event.hpp"
 
 namespace sametick::controls {
 
@@ -16,6 +17,9 @@ class Bindings {
            const std::vector<shown::Menu>& menus, Role role);
 
   std::optional<Action> find(std::string_view key) const;
+  /// The usual w, a, s and d go by their places on the keyboard. Any other key goes by its
+  /// character and, if that does nothing, by its place, and then without shift.
+  std::optional<Action> find_for(const InputEvent& event) const;
   /// The usual one first.
   std::vector<std::string> keys_of(const Action& action) const;
   /// The keys of a stock action.
@@ -23,8 +27,12 @@ class Bindings {
 
  private:
   void bind(std::string key, const Action& action);
+  bool is_chosen(std::string_view key) const;
+  bool goes_by_place(std::string_view key) const;
 
   std::vector<std::pair<std::string, Action>> bound_;
+  /// The keys that the player has named, who meant their characters.
+  std::vector<std::string> chosen_;
 };
 
 }  // namespace sametick::controls

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text/ascii.hpp"
+#include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
 #include "client/controls/hints.hpp"
 #include "sim/core/values/button_edges.hpp"
@@ -14,8 +15,10 @@ namespace {
 constexpr client::Duration aim_life = std::chrono::seconds(3);
 
 int vertical_way(const InputEvent& key) {
-  if (key.key == "up" || key.key == "k" || key.key == "w") return -1;
-  return key.key == "down" || key.key == "j" || key.key == "s" ? 1 : 0;
+  const bool by_place = key.physical_key == "w" || key.physical_key == "s";
+  const std::string& name = by_place ? key.physical_key : key.bare_key;
+  if (name == "up" || name == "k" || name == "w") return -1;
+  return name == "down" || name == "j" || name == "s" ? 1 : 0;
 }
 
 }  // namespace
@@ -29,7 +32,7 @@ void edit_line(std::string& line, const InputEvent& key, std::size_t max_charact
   } else if (key.key == "backspace") {
     if (count > 0) line.resize(first_characters(line, count - 1).size());
   } else if (count < max_characters) {
-    line += key.text;
+    line += first_characters(key.text, max_characters - count);
   }
 }
 
@@ -62,9 +65,11 @@ Role Controls::role() const {
 }
 
 void Controls::handle(const InputEvent& event, client::Time now) {
+  if (event.type == InputEvent::Type::paste) return paste(event, now);
+  const std::optional<Action> action = bindings_.find_for(event);
   // A button that was down when the cursor appeared must still come up.
   if (event.type == InputEvent::Type::release) held_.release(event.bare_key);
-  if (pointer_.handle(event, bindings_.find(event.key), now)) return send_input(now);
+  if (pointer_.handle(event, action, now)) return send_input(now);
   if (event.point) handle_mouse(event, now);
   if (event.type == InputEvent::Type::focus_lost) held_.release_all();
   if (event.is_down()) {
@@ -73,17 +78,33 @@ void Controls::handle(const InputEvent& event, client::Time now) {
       wants_to_leave_ = true;
     } else if (overlays_.typing) {
       type(event, now);
-    } else if (const std::optional<Action> action = bindings_.find(event.key);
-               !handle_page(event, now) && action) {
-      if (action->type <= Action::Type::aim || action->type == Action::Type::button) {
-        hold(event, *action, now);
-      } else if (event.type == InputEvent::Type::press || action->type >= Action::Type::step) {
-        perform(*action, now);
-        if (event.point) pointer_.handle(event, action, now);
-      }
+    } else if (!handle_page(event, now)) {
+      press(event, action, now);
     }
   }
   send_input(now);
+}
+
+void Controls::press(const InputEvent& key, const std::optional<Action>& action, client::Time now) {
+  if (!has_releases_ && role() == Role::player) {
+    if (std::string advice = advice_.after(key, action, now); !advice.empty())
+      screen_.notify(std::move(advice), now);
+  }
+  if (!action) return;
+  if (action->type <= Action::Type::aim || action->type == Action::Type::button) {
+    hold(key, *action, now);
+  } else if (key.type == InputEvent::Type::press || action->type >= Action::Type::step) {
+    perform(*action, now);
+    if (key.point) pointer_.handle(key, action, now);
+  }
+}
+
+void Controls::paste(const InputEvent& event, client::Time now) {
+  constexpr std::size_t limit = shown::ChatLine::max_characters;
+  if (!overlays_.typing) return screen_.notify("Pasted text is taken only while you chat.", now);
+  if (character_count(*overlays_.typing) + character_count(event.text) > limit)
+    screen_.notify(join_text("The text was cut at ", limit, " characters."), now);
+  edit_line(*overlays_.typing, event, limit);
 }
 
 void Controls::handle_mouse(const InputEvent& event, client::Time now) {
@@ -179,7 +200,7 @@ bool Controls::handle_page(const InputEvent& key, client::Time now) {
   if (page == Page::none) return handle_inspector(key);
   if (page == Page::leave) {
     if (key.type != InputEvent::Type::press) return true;
-    wants_to_leave_ = key.key == "y" || key.key == "enter";
+    wants_to_leave_ = key.bare_key == "y" || key.key == "enter";
   }
   if (page == Page::leave || key.key == "esc") {
     close_page();
@@ -192,7 +213,8 @@ bool Controls::handle_page(const InputEvent& key, client::Time now) {
   const shown::Menu* menu = open_menu();
   if (menu == nullptr) return false;
   if (!steer_selection(overlays_.menu_entry, menu->entries.size(), key))
-    return vertical_way(key) != 0;
+    return vertical_way(key) != 0 || key.key == "home" || key.key == "end" ||
+           key.key.starts_with("page_");
   pick(shown::Menu(*menu), now);
   return true;
 }

@@ -5,6 +5,7 @@
 #include "client/controls/bindings.hpp"
 #include "client/controls/held_keys.hpp"
 #include "client/controls/input_event.hpp"
+#include "client/controls/keyboard_advice.hpp"
 #include "client/controls/pointer.hpp"
 #include "client/controls/spectating.hpp"
 #include "client/display/screen.hpp"
@@ -41,6 +42,8 @@ class Controls {
   void pick(const shown::Menu& menu, client::Time now);
   void follow_menus();
   void type(const InputEvent& key, client::Time now);
+  void paste(const InputEvent& event, client::Time now);
+  void press(const InputEvent& key, const std::optional<Action>& action, client::Time now);
   /// Returns whether the open page took the key.
   bool handle_page(const InputEvent& key, client::Time now);
   bool handle_inspector(const InputEvent& key);
@@ -61,6 +64,7 @@ class Controls {
   /// The menus that open by themselves, and have already done so.
   std::set<std::string> offered_menus_;
 
+  KeyboardAdvice advice_;
   HeldKeys held_;
   Input sent_;
   std::uint16_t taps_ = 0;

@@ -32,6 +32,7 @@ Keys sets_of(const Bindings& bindings, std::initializer_list<std::string_view> a
       spaced += (spaced.empty() ? "" : " ") + spoken(keys[i]);
     }
     if (spaced == "up left down right") spaced = "arrows";
+    if (spaced == "home page_up end page_down") spaced = "keypad";
     if (run == "khjl") run = "hjkl";
     // There is no room for every way to aim.
     if (run != "KHJL" && !spaced.starts_with("shift+up"))

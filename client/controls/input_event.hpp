@@ -18,11 +18,12 @@ struct InputEvent {
     mouse_move,
     focus_lost,
     // A terminal's answers: it speaks kitty's keyboard protocol; it has shown all that came before
-    // a status
-    // request; it has answered all that came before a request for its attributes.
+    // a status request; it has answered all that came before a request for its attributes.
     has_releases,
     status,
     attributes,
+    /// Its `text` is one line, and is never taken for keys.
+    paste,
   };
 
   Type type = Type::press;
@@ -34,6 +35,9 @@ struct InputEvent {
   std::string text;
   /// Where the mouse is, for an event of the mouse.
   std::optional<display::Point> point;
+  /// What the key in this place is on a US keyboard, spelt as `key` is. It is empty if that is the
+  /// same, or is not known.
+  std::string physical_key;
 
   bool is_down() const { return type == Type::press || type == Type::repeat; }
   friend bool operator==(const InputEvent&, const InputEvent&) = default;

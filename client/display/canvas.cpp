@@ -35,14 +35,20 @@ std::size_t bytes_within(std::string_view text, int columns, bool ascii) {
 /// Joiners and variation selectors take no column, but terminals disagree on what they do to the
 /// width of their neighbours.
 bool is_plain_mark(char32_t character) {
-  return (character < 0x2000 || character > 0x206f) && character < 0xfe00;
+  const auto within = [&](char32_t first, char32_t last) {
+    return character >= first && character <= last;
+  };
+  return !within(0x2000, 0x206f) && !within(0xfe00, 0xfe0f) && !within(0xfeff, 0xffff) &&
+         character < 0xe0000;
 }
 
 }  // namespace
 
 void Spot::append_to(std::string& text) const {
   if (character != 0) append_character(text, character);
-  if (mark != 0) append_character(text, mark);
+  for (const char32_t mark : marks) {
+    if (mark != 0) append_character(text, mark);
+  }
 }
 
 Canvas::Canvas(Size size, bool ascii) : size_(size), ascii_(ascii), spots_(index({0, size.rows})) {}
@@ -71,7 +77,8 @@ void Canvas::put(Point point, char32_t character, int width, const Style& style)
   if (end < spots_.size() && spots_[end].character == 0) spots_[end].character = U' ';
   const Color background = style.background.value_or(spots_[first].background);
   for (std::size_t i = first; i < end; ++i)
-    spots_[i] = {i == first ? character : 0, 0, style.color, background, style.bold, style.reverse};
+    spots_[i] = {
+        i == first ? character : 0, {}, style.color, background, style.bold, style.reverse};
 }
 
 Pane Pane::part(Point corner, Size size) const {
@@ -119,7 +126,9 @@ int Pane::write(Point point, std::string_view text, const Style& style) const {
   while (!text.empty()) {
     const Letter letter = take_letter(text, ascii());
     if (letter.width == 0) {
-      if (previous != nullptr && is_plain_mark(letter.character)) previous->mark = letter.character;
+      if (previous == nullptr || !is_plain_mark(letter.character)) continue;
+      const auto free = std::find(previous->marks.begin(), previous->marks.end(), 0);
+      if (free != previous->marks.end()) *free = letter.character;
       continue;
     }
     previous = nullptr;

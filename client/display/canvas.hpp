@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,8 +38,8 @@ struct Style {
 struct Spot {
   /// Zero in the right half of a wide character.
   char32_t character = U' ';
-  /// A combining mark, or zero.
-  char32_t mark = 0;
+  /// The combining marks, and then zeros. Tibetan's stacks are the deepest in ordinary text.
+  std::array<char32_t, 6> marks{};
   Color color = theme::text;
   Color background = theme::ground;
   bool bold = false;

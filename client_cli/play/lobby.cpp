@@ -61,7 +61,7 @@ std::optional<std::string> ask_password(client::Driver& driver, terminal::Termin
   terminal.set_playing(false);
   terminal.run(
       [&](const controls::InputEvent& key) {
-        if (!key.is_down() || entered) return;
+        if (entered || (!key.is_down() && key.type != controls::InputEvent::Type::paste)) return;
         entered = key.key == "enter";
         if (entered || key.key == "esc") driver.stop();
         controls::edit_line(password, key, replication::max_password_bytes);

@@ -20,6 +20,14 @@ constexpr unsigned ctrl_bit = 4;
 constexpr unsigned first_private = 57344;
 constexpr unsigned last_private = 63743;
 constexpr unsigned keypad_zero = 57399;
+/// From here on, the keypad's keys are those that it has with Num Lock off.
+constexpr unsigned keypad_left = 57417;
+constexpr std::array keypad_keys{"left", "right", "up",     "down",   "page_up", "page_down",
+                                 "home", "end",   "insert", "delete", "begin"};
+constexpr std::string_view paste_start = "\x1b[200~";
+constexpr std::string_view paste_end = "\x1b[201~";
+/// More than any line that takes a paste can hold.
+constexpr std::size_t max_paste_bytes = 8192;
 
 /// The `part`th number of the `field`th parameter in `1:2;3`, or zero.
 unsigned number_at(std::string_view parameters, int field, int part = 0) {
@@ -72,16 +80,23 @@ std::optional<InputEvent> kitty_key(std::string_view parameters, unsigned modifi
   unsigned code = number_at(parameters, 0);
   if (constexpr std::string_view keypad = "0123456789./*-+\r"; code - keypad_zero < keypad.size())
     code = static_cast<unsigned char>(keypad[code - keypad_zero]);
+  if (code - keypad_left < keypad_keys.size())
+    return named(keypad_keys.at(code - keypad_left), modifiers);
   if (code >= first_private && code <= last_private) return std::nullopt;
-  // On a layout without Latin letters, a key goes by its place on the keyboard.
-  if (const unsigned base = number_at(parameters, 0, 2); code > 0x7f && base != 0)
-    return character_key(base, modifiers);
+  const unsigned base = number_at(parameters, 0, 2);
+  // On a layout without Latin letters, a key has only its place to go by.
+  if (code > 0x7f && base != 0) return character_key(base, modifiers);
   std::optional<InputEvent> report = character_key(code, modifiers);
-  const unsigned shifted = number_at(parameters, 0, 1);
-  if (!report || shifted == 0 || (modifiers & shift_bit) == 0) return report;
-  std::optional<InputEvent> typed = character_key(shifted, modifiers & ~shift_bit);
-  if (typed) typed->bare_key = report->bare_key;
-  return typed;
+  if (!report) return report;
+  if (const unsigned shifted = number_at(parameters, 0, 1);
+      shifted != 0 && (modifiers & shift_bit) != 0) {
+    std::string bare_key = std::move(report->bare_key);
+    report = character_key(shifted, modifiers & ~shift_bit);
+    if (report) report->bare_key = std::move(bare_key);
+  }
+  const std::optional<InputEvent> place = character_key(base, modifiers);
+  if (report && place && base != code) report->physical_key = place->key;
+  return report;
 }
 
 std::optional<InputEvent> mouse_report(std::string_view parameters, bool down) {
@@ -102,11 +117,14 @@ std::optional<InputEvent> mouse_report(std::string_view parameters, bool down) {
 }
 
 const char* function_key(char last, unsigned number) {
-  constexpr std::string_view letters = "ABCDHFPQS";
-  constexpr std::array by_letter{"up", "down", "right", "left", "home", "end", "f1", "f2", "f4"};
+  // The Linux console has G for the middle of the keypad.
+  constexpr std::string_view letters = "ABCDHFEGPQS";
+  constexpr std::array by_letter{"up",    "down",  "right", "left", "home", "end",
+                                 "begin", "begin", "f1",    "f2",   "f4"};
   constexpr std::array<const char*, 15> by_number{
       nullptr, "home",  "insert", "delete", "end", "page_up", "page_down", "home",
       "end",   nullptr, nullptr,  "f1",     "f2",  "f3",      "f4"};
+  if (last == '~' && number == keypad_left + keypad_keys.size() - 1) return keypad_keys.back();
   if (last == '~') return number < by_number.size() ? by_number[number] : nullptr;
   if (last == 'R') return "f3";
   return letters.find(last) < by_letter.size() ? by_letter[letters.find(last)] : nullptr;
@@ -149,6 +167,14 @@ Taken take_plain(std::string_view bytes, unsigned modifiers) {
   return {bytes.size() < needed ? 0U : 1U};
 }
 
+/// The Linux console sends `ESC [ [ A` for F1, and so on to E.
+Taken take_console_function_key(std::string_view bytes) {
+  if (bytes.size() < 4) return {};
+  if (bytes[3] == escape) return {3};
+  if (bytes[3] < 'A' || bytes[3] > 'D') return {4};
+  return {4, named({'f', static_cast<char>('1' + bytes[3] - 'A')})};
+}
+
 Taken take_report(std::string_view bytes) {
   if (bytes[0] != escape) return take_plain(bytes, 0);
   if (bytes.size() == 1) return {};
@@ -158,6 +184,7 @@ Taken take_report(std::string_view bytes) {
     if (taken.bytes != 0) ++taken.bytes;
     return taken;
   }
+  if (bytes.starts_with("\x1b[[")) return take_console_function_key(bytes);
   for (std::size_t end = 2; end < bytes.size(); ++end) {
     if (bytes[end] >= '@' && bytes[end] <= '~')
       return {end + 1, sequence_report(bytes.substr(2, end - 2), bytes[end])};
@@ -166,13 +193,58 @@ Taken take_report(std::string_view bytes) {
   return {};
 }
 
+/// Line breaks and tabs within the text become spaces, and other control characters are left out.
+InputEvent pasted(std::string_view bytes) {
+  InputEvent paste{Type::paste};
+  bool after_break = false;
+  while (!bytes.empty()) {
+    const char32_t character = take_character(bytes).value_or(0);
+    after_break |= character == U'\r' || character == U'\n' || character == U'\t';
+    if (is_control(character)) continue;
+    if (std::exchange(after_break, false) && !paste.text.empty()) paste.text += ' ';
+    append_character(paste.text, character);
+  }
+  return paste;
+}
+
 }  // namespace
+
+void join_pasted_lines(std::vector<InputEvent>& events) {
+  bool text_follows = false;
+  for (auto event = events.rbegin(); event != events.rend(); ++event) {
+    if (event->type != Type::press) continue;
+    if (event->key == "enter" && text_follows) *event = {.type = Type::paste, .text = " "};
+    text_follows |= !event->text.empty();
+  }
+}
+
+std::optional<InputEvent> KeyDecoder::take_paste(std::string_view& bytes) {
+  const std::size_t end = bytes.find(paste_end);
+  // What may be the start of the closing sequence waits for its rest.
+  const std::size_t sure =
+      end != std::string_view::npos ? end : bytes.size() - std::min(bytes.size(), paste_end.size());
+  paste_->append(bytes.substr(0, std::min(sure, max_paste_bytes - paste_->size())));
+  bytes.remove_prefix(sure);
+  if (end == std::string_view::npos) return std::nullopt;
+  bytes.remove_prefix(paste_end.size());
+  return pasted(*std::exchange(paste_, std::nullopt));
+}
 
 std::vector<InputEvent> KeyDecoder::feed(std::string_view bytes) {
   pending_ += bytes;
   std::vector<InputEvent> reports;
   std::string_view rest = pending_;
   while (!rest.empty()) {
+    if (!paste_ && rest.starts_with(paste_start)) {
+      rest.remove_prefix(paste_start.size());
+      paste_.emplace();
+    }
+    if (paste_) {
+      std::optional<InputEvent> paste = take_paste(rest);
+      if (!paste) break;
+      reports.push_back(std::move(*paste));
+      continue;
+    }
     Taken taken = take_report(rest);
     if (taken.bytes == 0) break;
     rest.remove_prefix(taken.bytes);
@@ -183,6 +255,7 @@ std::vector<InputEvent> KeyDecoder::feed(std::string_view bytes) {
 }
 
 std::vector<InputEvent> KeyDecoder::give_up() {
+  if (paste_) return {pasted(*std::exchange(paste_, std::nullopt) + std::exchange(pending_, {}))};
   // The rest of a longer sequence may still come over a slow link, and must not be read as keys.
   if (pending_.size() > 2) return {};
   if (std::exchange(pending_, {}) == std::string{escape}) return {named("esc")};

@@ -18,6 +18,8 @@ using Type = InputEvent::Type;
 
 constexpr client::Duration frame_interval = client::Duration(1s) / 60;
 constexpr client::Duration escape_wait = 40ms;
+/// If the end of a paste is lost, the keys work again after this much silence.
+constexpr client::Duration paste_wait = 3s;
 /// SSH and tmux take in seconds of output before they push back, so the terminal is asked to
 /// confirm each frame. Frames are skipped while it is this much later than at its best.
 constexpr client::Duration max_lateness = 100ms;
@@ -25,10 +27,10 @@ constexpr client::Duration confirmation_limit = 3s;
 constexpr int farewell_ms = 500;
 constexpr int max_side = 1000;
 
-// No wrapping at the margin, reports of the focus, and the mouse in its SGR form.
-constexpr std::string_view modes_on = "\x1b[?7l\x1b[?1004h\x1b[?1006h";
+// No wrapping at the margin, reports of the focus, the mouse in its SGR form, and bracketed paste.
+constexpr std::string_view modes_on = "\x1b[?7l\x1b[?1004h\x1b[?1006h\x1b[?2004h";
 constexpr std::string_view modes_off =
-    "\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?7h\x1b[?2026l\x1b[0m";
+    "\x1b[?2004l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?7h\x1b[?2026l\x1b[0m";
 constexpr std::string_view ask_keyboard = "\x1b[?u";
 constexpr std::string_view push_keyboard = "\x1b[>0u";
 constexpr std::string_view pop_keyboard = "\x1b[<u";
@@ -127,7 +129,9 @@ void Terminal::read_keys() {
   const std::optional<std::string> bytes = read_available();
   last_read_ = Driver::now();
   if (!bytes) return interrupt();
-  dispatch(decoder_.feed(*bytes));
+  std::vector<InputEvent> events = decoder_.feed(*bytes);
+  if (!playing_) join_pasted_lines(events);
+  dispatch(events);
 }
 
 void Terminal::dispatch(const std::vector<InputEvent>& reports) {
@@ -164,7 +168,8 @@ bool Terminal::is_behind(client::Time now) {
 
 void Terminal::frame(const std::function<void(display::Canvas*)>& on_frame) {
   const client::Time now = Driver::now();
-  if (decoder_.is_waiting() && now - last_read_ > escape_wait && !wait_readable(STDIN_FILENO, 0)) {
+  const client::Duration patience = decoder_.is_in_paste() ? paste_wait : escape_wait;
+  if (decoder_.is_waiting() && now - last_read_ > patience && !wait_readable(STDIN_FILENO, 0)) {
     dispatch(decoder_.give_up());
   }
   if (out_.error() != 0) return interrupt();

@@ -24,7 +24,7 @@ TEST(Bindings, ThePlayersKeysComeBeforeTheGamesAndThoseBeforeTheClients) {
   const Bindings usual({}, game, {}, Role::player);
   EXPECT_EQ(usual.find("q"), (Action{Action::Type::button}));
   EXPECT_EQ(usual.find("shift+e"), (Action{Action::Type::button, {}, 1}));
-  EXPECT_THAT(usual.keys_of("stop"), ElementsAre("5"));
+  EXPECT_THAT(usual.keys_of("stop"), ElementsAre("5", "begin"));
 
   const Bindings own(
       choices_from("\xef\xbb\xbf[keys]\r\nstop = ['X', 'Ctrl+S', 'x'] \r\n[buttons]\r\nfire = 'w'"),
@@ -34,6 +34,23 @@ TEST(Bindings, ThePlayersKeysComeBeforeTheGamesAndThoseBeforeTheClients) {
   EXPECT_THAT(own.keys_of("move_up"), ElementsAre("up", "k"));
   EXPECT_EQ(Bindings({}, game, {}, Role::replay_viewer).find("space"),
             (Action{Action::Type::pause}));
+}
+
+TEST(Bindings, MovingKeysGoByTheirPlacesAndChosenKeysByTheirCharacters) {
+  const shown::Game game{.buttons = {{"use", "Use", {"e"}}}};
+  const Action use{Action::Type::button};
+  const Action left{Action::Type::move, {-1, 0}};
+  const Action down{Action::Type::move, {0, 1}};
+  const Bindings usual({}, game, {}, Role::player);
+  EXPECT_EQ(usual.find_for({.key = "q", .physical_key = "a"}), left);
+  EXPECT_EQ(usual.find_for({.key = "a", .physical_key = "q"}), Action{Action::Type::leave});
+  EXPECT_EQ(usual.find_for({.key = "t", .physical_key = "k"}), Action{Action::Type::chat});
+  EXPECT_EQ(usual.find_for({.key = ".", .physical_key = "e"}), use);
+  EXPECT_EQ(usual.find_for({.key = "shift+e"}), use);
+  EXPECT_EQ(usual.find_for({.key = "ctrl+e"}), std::nullopt);
+  const Bindings colemak(choices_from("[keys]\nmove_down = 'r'\nmove_right = 's'"), game, {},
+                         Role::player);
+  EXPECT_EQ(colemak.find_for({.key = "r", .physical_key = "s"}), down);
 }
 
 TEST(Bindings, AMistakeInTheFileIsNamedWithItsLine) {

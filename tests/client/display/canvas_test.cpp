@@ -45,6 +45,17 @@ TEST(Canvas, ACombiningMarkTakesNoColumnAndAnAsciiCanvasHasOnlyAscii) {
   EXPECT_EQ(ascii.text(), "??x\n");
 }
 
+TEST(Canvas, ALetterKeepsAllItsMarksAndNoFloodOfThem) {
+  Canvas canvas({8, 1}, false);
+  EXPECT_EQ(Pane(canvas).write({}, "ที่นี่\u0f66\u0f92\u0fb2\u0f72"), 3);
+  EXPECT_EQ(canvas.text(), "ที่นี่\u0f66\u0f92\u0fb2\u0f72\n");
+  std::string flood = "e";
+  for (int count = 0; count < 200; ++count) flood += "\u0301";
+  Canvas flooded({2, 1}, false);
+  Pane(flooded).write({}, flood);
+  EXPECT_EQ(flooded.text(), flood.substr(0, 13) + "\n");
+}
+
 TEST(Canvas, FitsAndWrapsByColumns) {
   Canvas canvas({1, 1}, false);
   const Pane pane(canvas);

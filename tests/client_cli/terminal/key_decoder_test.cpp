@@ -14,7 +14,8 @@ using terminal::KeyDecoder;
 
 /// The same whether the bytes come at once or one by one.
 std::string decoded(std::string_view bytes) {
-  constexpr std::array marks{"", "*", "^", "move", "blur", "kitty", "status", "attributes"};
+  constexpr std::array marks{"",      "*",      "^",          "move", "blur",
+                             "kitty", "status", "attributes", "paste"};
   const std::vector<InputEvent> whole = KeyDecoder().feed(bytes);
   KeyDecoder decoder;
   std::vector<InputEvent> piecemeal;
@@ -41,6 +42,25 @@ TEST(KeyDecoder, ReadsKittysRepeatsAndReleasesWhateverIsLocked) {
   EXPECT_EQ(decoded("\x1b[57441;2u\x1b[47:63;2u\x1b[119:87;2u\x1b[57407u"), "? shift+w 8");
   EXPECT_EQ(decoded("\x1b[1094::119u"), "w");
   EXPECT_EQ(KeyDecoder().feed("\x1b[47:63;2u").at(0).bare_key, "/");
+}
+
+TEST(KeyDecoder, ReadsTheKeypadTheLinuxConsoleAndThePlaceOfAKey) {
+  EXPECT_EQ(decoded("\x1b[57419u\x1b[57417;1:3u\x1b[57422u\x1b[57427~\x1b[E\x1b[G"),
+            "up ^left page_down begin begin begin");
+  EXPECT_EQ(decoded("\x1b[[A\x1b[[D\x1b[[Ew"), "f1 f4 w");
+  const InputEvent azerty = KeyDecoder().feed("\x1b[122:90:119;2u").at(0);
+  EXPECT_EQ(std::tie(azerty.key, azerty.physical_key), std::tuple("shift+z", "shift+w"));
+}
+
+TEST(KeyDecoder, APasteIsOneLineOfTextHoweverLongAndWhateverItHolds) {
+  const std::string paste = "\x1b[200~\nน้ำ\r\n\x03q\xff\ty\x1b[A\n\x1b[201~";
+  EXPECT_EQ(decoded("a" + paste + "b\x1b[200~\x1b[201~"), "a paste b paste");
+  EXPECT_EQ(KeyDecoder().feed(paste).at(0).text, "น้ำ q y[A");
+
+  KeyDecoder decoder;
+  EXPECT_TRUE(decoder.feed("\x1b[200~" + std::string(1 << 20, 'q')).empty());
+  EXPECT_LT(decoder.give_up().at(0).text.size(), 10'000U);
+  EXPECT_EQ(decoder.feed("w").at(0).key, "w");
 }
 
 TEST(KeyDecoder, ReadsTheMouse) {
