@@ -68,9 +68,7 @@ TEST_F(Headless, ExitsWhenItsReaderDoesAndTakesItsLocalServerAlong) {
 
 TEST_F(Headless, TheManualsBotPlays) {
   const std::string page = file_bytes(source_path("docs/headless.md"));
-  const std::size_t first = page.find("```python\n") + 10;
-  const std::string bot =
-      folder.write("bot.py", page.substr(first, page.find("```", first) - first));
+  const std::string bot = folder.write("bot.py", fenced(page, "python"));
   start({"--game", "arena", "--bots", "3"});
   Child python("/usr/bin/env", {"python3", bot, server->address()},
                {{"PATH=" + program_path("").string() + ":" + std::getenv("PATH")}});

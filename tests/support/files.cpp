@@ -35,6 +35,14 @@ std::string file_bytes(const std::filesystem::path& path) {
   return bytes.str();
 }
 
+std::string fenced(const std::string& page, const std::string& tag) {
+  const std::string fence = "```" + tag + "\n";
+  const std::size_t found = page.find(fence);
+  if (found == std::string::npos) throw std::runtime_error("the page has no block of " + tag);
+  const std::size_t start = found + fence.size();
+  return page.substr(start, page.find("```", start) - start);
+}
+
 std::filesystem::path source_path(const std::filesystem::path& relative) {
   return SAMETICK_SOURCE_DIR / relative;
 }

@@ -26,6 +26,9 @@ class ScratchFolder {
 
 std::string file_bytes(const std::filesystem::path& path);
 
+/// The first block of code with that tag in a page of the docs. Throws if there is none.
+std::string fenced(const std::string& page, const std::string& tag);
+
 /// A path inside the checkout.
 std::filesystem::path source_path(const std::filesystem::path& relative);
 

@@ -101,8 +101,7 @@ TEST_F(Configuration, TheManualHasEveryKeyAndItsExampleLoads) {
   const std::string page = file_bytes(source_path("docs/configuration.md"));
   for (const config::Key& key : config::all_keys())
     EXPECT_NE(page.find('`' + std::string(key.name) + '`'), std::string::npos) << key.name;
-  const std::size_t start = page.find("```toml\n") + 8;
-  const Exited printed = print(page.substr(start, page.find("```", start) - start));
+  const Exited printed = print(fenced(page, "toml"));
   EXPECT_EQ(printed.status, 0) << printed.err;
 }
 

@@ -10,12 +10,6 @@
 namespace sametick::testing {
 namespace {
 
-std::string fenced(const std::string& page, const std::string& language) {
-  const std::string fence = "```" + language + "\n";
-  const std::size_t start = page.find(fence) + fence.size();
-  return page.substr(start, page.find("```", start) - start);
-}
-
 struct PageLine {
   std::string sender;
   std::string root;
