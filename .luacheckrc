@@ -4,8 +4,8 @@ read_globals = { "game", "vec", "world" }
 globals = { "match" }
 
 files["**/tests/**/*.lua"].read_globals = {
-  "choose", "events", "expect", "input", "invariant", "join", "leave", "scenario", "step", "wait",
-  "wait_for",
+  "choose", "events", "expect", "input", "invariant", "join", "lag", "leave", "pick", "scenario",
+  "screen", "step", "wait", "wait_for",
 }
 files["**/tests/**/*.expect.lua"].read_globals = { "compare", "expectation" }
 
@@ -13,7 +13,7 @@ files["**/tests/**/*.expect.lua"].read_globals = { "compare", "expectation" }
 files["games/annotations"] = {
   globals = {
     "choose", "compare", "events", "expect", "expectation", "game", "input", "invariant", "join",
-    "leave", "scenario", "step", "vec", "wait", "wait_for", "world",
+    "lag", "leave", "pick", "scenario", "screen", "step", "vec", "wait", "wait_for", "world",
   },
   unused = false,
   unused_args = false,

@@ -1,6 +1,8 @@
 #include "client/connection/predictor.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace sametick::client {
 namespace {
@@ -17,16 +19,27 @@ void step(Motion& motion, const Input& input, const replication::Replica& replic
   move(motion, body, {controller, input, force}, replica.map(), replica.game().tick_rate);
 }
 
+/// As InputChange has it.
+std::uint16_t lag_of(Tick tick, std::optional<double> moment) {
+  if (!moment) return 0;
+  const double steps =
+      (static_cast<double>(tick.count) - *moment) * replication::clock_steps_per_tick;
+  return static_cast<std::uint16_t>(std::lround(std::clamp<double>(steps, 1, UINT16_MAX)));
+}
+
 }  // namespace
 
 std::uint64_t Predictor::set_input(const Input& input) {
   merger_.add(input);
+  seen_at_input_ = seen_;
   if (pushes(input)) brief_push_ = input;
   return ++calls_;
 }
 
 void Predictor::restart() {
   sampled_.reset();
+  seen_.reset();
+  seen_at_input_.reset();
   brief_push_.reset();
   pending_.clear();
   consumed_ = 0;
@@ -50,11 +63,12 @@ void Predictor::sample(Tick tick) {
   if (pending_.size() >= replication::max_pending_inputs) return;
   const Input input = next_input();
   if (input != sampled_) {
-    pending_.push_back({{tick, input}});
+    pending_.push_back({{tick, input, lag_of(tick, seen_at_input_ ? seen_at_input_ : seen_)}});
     ++changes_;
   }
   (pending_.empty() ? call_applied_ : pending_.back().call) = calls_;
   sampled_ = held_part(input);
+  seen_at_input_.reset();
   merger_.clear_presses();
   brief_push_.reset();
 }
@@ -113,6 +127,7 @@ void Predictor::reconcile(const replication::Replica& replica) {
 
 void Predictor::fill(replication::InputPacket& packet) const {
   packet.first = static_cast<std::uint16_t>(consumed_);
+  packet.lag = lag_of(tick_, seen_);
   for (const Pending& pending : pending_) packet.changes.push_back(pending.change);
 }
 

@@ -14,6 +14,8 @@ namespace sametick::client {
 /// them ahead of the server.
 class Predictor {
  public:
+  /// Notes the moment, in ticks, at which the player is now shown the others.
+  void saw(double moment) { seen_ = moment; }
   /// Returns the call's number.
   std::uint64_t set_input(const Input& input);
   const Input& held() const { return merger_.held(); }
@@ -52,6 +54,9 @@ class Predictor {
   InputMerger merger_;
   /// The last push since the last sample, which may be over already.
   std::optional<Input> brief_push_;
+  /// The moment that is shown, and the one that was when the input last changed.
+  std::optional<double> seen_;
+  std::optional<double> seen_at_input_;
   std::uint64_t calls_ = 0;
   std::uint64_t call_applied_ = 0;
 

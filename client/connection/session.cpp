@@ -209,6 +209,7 @@ void Session::begin_view(shown::View& view, Tick tick) const {
 const shown::View& Session::snapshot() {
   const replication::SnapshotHead& head = replica.head();
   begin_view(snapshot_, head.tick);
+  if (replica.game().compensates_lag) predictor.saw(static_cast<double>(head.tick.count));
   replica.entities().list(head.tick, snapshot_.entities);
   for (shown::Entity& entity : snapshot_.entities)
     entity.position = replica.map().clamp(entity.position);
@@ -227,6 +228,7 @@ const shown::View& Session::frame(Time now) {
     drawn_time_ = std::min(std::max(drawn_time_, clock_.draw_time(now)),
                            newest + max_extrapolation_s * clock_.pace());
   }
+  if (replica.game().compensates_lag) predictor.saw(drawn_time_);
   begin_view(frame_, {static_cast<std::int64_t>(drawn_time_)});
   frame_.fraction =
       std::min(Fixed::from_double(drawn_time_ - std::floor(drawn_time_)), 1 - Fixed::from_raw(1));

@@ -74,6 +74,8 @@ void MatchFolder::make_room() const {
   if (is_kept_) remove_oldest(path_.parent_path(), kept_matches);
 }
 
+fs::path MatchFolder::saves_folder() const { return path_.parent_path().parent_path() / "saves"; }
+
 std::vector<fs::path> MatchFolder::recordings() const {
   std::vector<fs::path> files = sorted_entries(path_ / "recordings/main");
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".tick"; });

@@ -21,6 +21,8 @@ class MatchFolder {
 
   const std::filesystem::path& path() const { return path_; }
   bool is_kept() const { return is_kept_; }
+  /// Where all of the user's local matches keep saved players. Only for a folder that is kept.
+  std::filesystem::path saves_folder() const;
   /// Removes the oldest of the kept matches. Call it once this one has begun.
   void make_room() const;
   /// Oldest first. Each is a whole match.

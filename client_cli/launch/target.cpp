@@ -94,6 +94,16 @@ void Target::start_server(const TargetOptions& options) {
                                        "--recordings-total-mb",
                                        "1000000000"};
     arguments.insert(arguments.end(), options.match_flags.begin(), options.match_flags.end());
+    if (options.keeps_match && data_->is_kept()) {
+      // A player's id comes from both keys, so they must last as long as the store.
+      const fs::path saves = data_->saves_folder();
+      make_folders(saves, Readers::owner);
+      client::load_or_create_key(saves / "server.key");
+      if (options.key_file.empty())
+        client_options.key = client::load_or_create_key(saves / "player.key");
+      arguments.insert(arguments.end(), {"--store", "sqlite:" + (saves / "players.sqlite").string(),
+                                         "--key-file", (saves / "server.key").string()});
+    }
     if (client_options.spectate) arguments.emplace_back("--spectators");
     server_.emplace(std::move(arguments), client_options.password);
     data_->make_room();

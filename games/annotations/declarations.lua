@@ -11,6 +11,7 @@ game = {}
 ---@field tick_rate? integer
 ---@field sight? number
 ---@field line_of_sight? boolean
+---@field max_rewind? number The most seconds that `seen_by` goes back: 0.4, and at most 1.
 ---@field spectators? boolean Whether it may be watched. By default, only without line of sight.
 ---@field maps? string|string[] The maps to play in turn.
 
@@ -222,7 +223,8 @@ function game.scoreboard(columns) end
 ---@field size? integer
 ---@field lowest_first? boolean
 
----The match gets a list state of this name with the top, and each player one with the places nearby.
+---The match gets a list state of this name with the top, and each player one with the places
+---nearby.
 ---@param name string
 ---@param leaderboard Leaderboard
 function game.leaderboard(name, leaderboard) end

@@ -44,6 +44,11 @@ function leave(player) end
 ---@param held Input
 function input(player, held) end
 
+---From the next tick on, the player sees the world so many seconds late.
+---@param player Player
+---@param seconds number
+function lag(player, seconds) end
+
 ---Takes a tick.
 ---@param player Player
 ---@param choice string

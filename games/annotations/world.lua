@@ -7,6 +7,7 @@
 ---@field except_team? string
 ---@field except? Entity
 ---@field in_sight? boolean
+---@field seen_by? Entity A player, or its entity. Entities count where that player saw them.
 
 ---@class RoundResult
 ---@field winner? string|Entity A team, a player, or any text. A draw if left out.
@@ -64,6 +65,12 @@ function world.nearest(place, radius, filter) end
 ---@return Vec? point Nil if nothing is in the way.
 ---@return Entity? entity Nil if it is a tile.
 function world.ray(from, to, filter) end
+
+---Where a player saw an entity, as `seen_by` in a filter has it.
+---@param entity Entity
+---@param player Entity A player, or its entity.
+---@return Vec
+function world.position_seen_by(entity, player) end
 
 ---@param from Place
 ---@param to Place

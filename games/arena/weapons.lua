@@ -122,7 +122,7 @@ end
 
 local function beam(weapon, marine, way, damage)
   local far = marine.position + way * weapon.range
-  local point, target = world.ray(marine, far, { except_team = marine.team })
+  local point, target = world.ray(marine, far, { except_team = marine.team, seen_by = marine })
   world.emit("beam", { at = point or far, from = marine.position + way })
   if target then target:send("hurt", damage, marine.player, weapon.name, way * 14) end
 end

@@ -107,6 +107,10 @@ game.menu("hall_of_fame", {
   text = "All the experience that a hero has ever earned. You have {player.fame}.",
   entries = {
     { each = "match.famous", label = "{item.place}. {item.name}  {item.value}" },
-    { each = "player.famous", when = "item.place > 5", label = "{item.place}. {item.name}  {item.value}" },
+    {
+      each = "player.famous",
+      when = "item.place > 5",
+      label = "{item.place}. {item.name}  {item.value}",
+    },
   },
 })

@@ -38,8 +38,10 @@ end
 local function strike(self)
   local point = self.position + self.forward
   world.emit("swing", { at = point })
-  for _, monster in ipairs(world.near(self, 1.7, { kind = "monster", in_sight = true })) do
-    if (monster.position - self.position):unit():dot(self.forward) > 0.1 then
+  local in_reach = world.near(self, 1.7, { kind = "monster", in_sight = true, seen_by = self })
+  for _, monster in ipairs(in_reach) do
+    local towards = world.position_seen_by(monster, self) - self.position
+    if towards:unit():dot(self.forward) > 0.1 then
       local damage = 10 + 2 * self.player.level + items.use_worn(self.player, "weapon")
       monster:send("hurt", damage, self.position, self.player)
     end

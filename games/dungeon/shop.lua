@@ -70,7 +70,12 @@ end
 
 dialogue("greeting", "Well met, {player.name}. Few come back up from depth {match.depth}.", {
   { label = "Show me your wares", choice = "talk", arguments = "wares" },
-  { label = "I have things to sell", choice = "talk", arguments = "selling", enabled = "player.bag" },
+  {
+    label = "I have things to sell",
+    choice = "talk",
+    arguments = "selling",
+    enabled = "player.bag",
+  },
   { label = "What lies below?", choice = "talk", arguments = "rumour" },
   { label = "Farewell", choice = "end_talk" },
 })
@@ -83,7 +88,12 @@ dialogue("wares", "You have {player.gold} gold.", {
 })
 
 dialogue("selling", "I pay half of what it cost, and less for wear.", {
-  { each = "player.bag", pass = "item.id", choice = "sell", label = "{item.name}, {item.durability}%" },
+  {
+    each = "player.bag",
+    pass = "item.id",
+    choice = "sell",
+    label = "{item.name}, {item.durability}%",
+  },
 })
 
 dialogue("rumour", "The Lich. It throws curses all around, so keep moving, and wear mail.", {})

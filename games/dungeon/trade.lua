@@ -65,7 +65,12 @@ game.menu("trade", {
       label = "Give 10 gold", choice = "give_gold", arguments = 10,
       when = "player.partner", enabled = "player.gold >= 10",
     },
-    { each_player = true, where = "trader", choice = "choose_partner", when = "item ~= player.trader" },
+    {
+      each_player = true,
+      where = "trader",
+      choice = "choose_partner",
+      when = "item ~= player.trader",
+    },
   },
 })
 

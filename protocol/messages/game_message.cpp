@@ -171,13 +171,14 @@ Offset<wire::Game> write_game(Builder& builder, const shown::Game& game) {
   });
   return wire::CreateGame(builder, title, help, static_cast<std::uint16_t>(game.tick_rate),
                           game.line_of_sight, kinds, tiles, teams, buttons, events, choices,
-                          columns, pointings);
+                          columns, pointings, game.compensates_lag);
 }
 
 shown::Game read_game(Reader& reader, const wire::Game& table) {
   shown::Game game{.title = reader.text(table.title()),
                    .tick_rate = TickRate(table.tick_rate()).per_second(),
-                   .line_of_sight = table.line_of_sight()};
+                   .line_of_sight = table.line_of_sight(),
+                   .compensates_lag = table.compensates_lag()};
   for (const std::string& line : reader.texts(table.help())) game.help.append(line).append("\n");
   if (!game.help.empty()) game.help.pop_back();
   game.kinds = Reader::each(table.kinds(), max_kinds,

@@ -12,7 +12,7 @@ net::Bytes encode_inputs(const InputPacket& packet) {
   if (!packet.changes.empty()) {
     wire::InputChange* room = nullptr;
     changes = builder.CreateUninitializedVectorOfStructs(packet.changes.size(), &room);
-    for (const auto& [tick, input] : packet.changes) {
+    for (const auto& [tick, input, lag] : packet.changes) {
       *room++ = {static_cast<std::uint16_t>(tick.count),
                  input.move_x,
                  input.move_y,
@@ -21,11 +21,16 @@ net::Bytes encode_inputs(const InputPacket& packet) {
                  input.taps};
     }
   }
+  Offset<flatbuffers::Vector<std::uint16_t>> lags;
+  if (packet.lag != 0 && !packet.changes.empty()) {
+    lags = builder.CreateVector<std::uint16_t>(
+        packet.changes.size(), [&](std::size_t index) { return packet.changes[index].lag; });
+  }
   const wire::InputsHead head(packet.epoch, packet.clock, packet.first);
   const Gaze gaze = packet.gaze.value_or(Gaze{});
   const wire::Gaze written(point_of(gaze.eye), player_code(gaze.followed));
-  return finish(builder,
-                wire::CreateInputs(builder, &head, changes, packet.gaze ? &written : nullptr));
+  return finish(builder, wire::CreateInputs(builder, &head, changes,
+                                            packet.gaze ? &written : nullptr, packet.lag, lags));
 }
 
 void read_inputs(net::ByteView bytes, InputPacket& packet) {
@@ -42,6 +47,12 @@ void read_inputs(net::ByteView bytes, InputPacket& packet) {
           {{change->tick()},
            {change->move_x(), change->move_y(), change->aim(), change->buttons(), change->taps()}});
     }
+  }
+  packet.lag = table.lag();
+  if (const auto* lags = table.lags()) {
+    require(lags->size() == packet.changes.size(), "its lags do not match its changes of input");
+    for (flatbuffers::uoffset_t index = 0; index < lags->size(); ++index)
+      packet.changes[index].lag = lags->Get(index);
   }
   packet.gaze.reset();
   if (const wire::Gaze* gaze = table.gaze())

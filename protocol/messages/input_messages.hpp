@@ -17,6 +17,8 @@ struct InputChange {
   /// The wire carries only the low 16 bits of the tick, so a packet that was read has only those.
   Tick tick;
   Input input;
+  /// How far the moment that the player saw lies before that tick, in clock steps. Zero if unknown.
+  std::uint16_t lag = 0;
 };
 
 /// Where a spectator looks.
@@ -35,6 +37,8 @@ struct InputPacket {
   std::uint16_t first = 0;
   std::vector<InputChange> changes;
   std::optional<Gaze> gaze;
+  /// As InputChange has it, for input that would be given now.
+  std::uint16_t lag = 0;
 };
 
 net::Bytes encode_inputs(const InputPacket& packet);

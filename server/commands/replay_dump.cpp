@@ -99,6 +99,8 @@ void add_command_fields(DumpJson& json, const Command& command, const MatchSetup
     for (const Rank& rank : page->ranks)
       json["ranks"].push_back(
           {{"place", rank.place}, {"name", rank.name}, {"value", json_of(rank.value)}});
+  } else if (const auto* late = std::get_if<SetLag>(&command)) {
+    json.update({{"type", "lag"}, {"player", late->player}, {"ticks", json_of(Value(late->lag))}});
   } else if (const auto* leave = std::get_if<Leave>(&command)) {
     json.update({{"type", "leave"}, {"player", leave->player}});
   } else if (const auto* choose = std::get_if<Choose>(&command)) {

@@ -13,6 +13,7 @@
 #include "server/commands/entity_argument.hpp"
 #include "server/commands/progress_line.hpp"
 #include "server/commands/replay_input.hpp"
+#include "sim/core/values/structure.hpp"
 #include "sim/json/value_json.hpp"
 #include "sim/replay/trace.hpp"
 
@@ -24,6 +25,17 @@ std::string_view script_name_of(const Name& kind) {
   return kind == "seat" ? "player" : kind.view();
 }
 
+/// Throws Error unless steps such as `[2].price` lead to a part that can change by itself.
+void require_path(const StateSpec& state, std::string_view steps) {
+  for (const StateSpec* spec = &state; !steps.empty();) {
+    const std::size_t end = std::min(steps.find_first_of(".[", 1), steps.size());
+    const std::string_view step = std::exchange(steps, steps.substr(end)).substr(0, end);
+    spec = spec->type >= Type::list ? part_spec(*spec, std::string(step.substr(1))) : nullptr;
+    if (spec == nullptr)
+      fail("trace the field without ", quote(step), ", as it changes as a whole");
+  }
+}
+
 /// What `--field` can name in a game: for each kind, and with no kind, for the world itself.
 class KnownFields {
  public:
@@ -31,7 +43,10 @@ class KnownFields {
     engine_.insert(engine_.end(), {"exists", "timer", "action"});
     for (const Kind* kind : match.world().kinds()) {
       std::vector<std::string>& states = states_[kind->name];
-      for (const StateSpec& state : kind->states) states.push_back(state.name.str());
+      for (const StateSpec& state : kind->states) {
+        states.push_back(state.name.str());
+        if (state.type >= Type::list) containers_.emplace_back(kind->name, state);
+      }
     }
     for (const EventLook& event : match.presentation().events)
       of_world_.push_back("event." + event.name.str());
@@ -47,6 +62,18 @@ class KnownFields {
       filter.field.erase(0, dot + 1);
       return;
     }
+  }
+
+  /// Turns `bag[2].price` into `bag`, and returns the whole path. It is empty for any other field.
+  std::string take_path(replay::TraceFilter& filter) const {
+    if (has(filter.field, filter.kind)) return {};
+    for (const auto& [kind, state] : containers_) {
+      const std::string name = state.name.str();
+      if (!is_within(filter.field, name) || (!filter.kind.empty() && filter.kind != kind)) continue;
+      require_path(state, std::string_view(filter.field).substr(name.size()));
+      return std::exchange(filter.field, name);
+    }
+    return {};
   }
 
   /// Throws Error unless the kind has it or, given none, unless anything has.
@@ -79,7 +106,22 @@ class KnownFields {
   std::vector<std::string> engine_;
   std::vector<std::string> of_world_{"map.size", "random", "tile"};
   std::map<Name, std::vector<std::string>> states_;
+  std::vector<std::pair<Name, StateSpec>> containers_;
 };
+
+/// The parts of a change that lie at a path, within it, or around it.
+std::vector<replay::Change> changes_at(const std::string& path, const replay::Change& whole) {
+  std::vector<replay::Change> parts;
+  for_each_changed_part(whole.field, whole.before, whole.after,
+                        [&](const std::string& field, const Value& before, const Value& after) {
+                          if (!is_within(field, path) && !is_within(path, field)) return;
+                          replay::Change& part = parts.emplace_back(whole);
+                          part.field = field;
+                          part.before = before;
+                          part.after = after;
+                        });
+  return parts;
+}
 
 nlohmann::ordered_json json_of_change(const replay::Change& change) {
   using Json = nlohmann::ordered_json;
@@ -128,12 +170,16 @@ int run_replay_trace(const ReplayTraceOptions& options) {
                              .field = options.field,
                              .from = part.first};
   known.narrow(filter);
+  const std::string path = known.take_path(filter);
   known.require(filter.field, filter.kind);
 
   ChangePrinter printer(options.json);
   std::optional<replay::Trace> trace;
-  trace.emplace(part.recording, playback, filter,
-                [&](const replay::Change& change) { printer.print(change, trace->wording()); });
+  trace.emplace(part.recording, playback, filter, [&](const replay::Change& change) {
+    if (path.empty()) return printer.print(change, trace->wording());
+    for (const replay::Change& inner : changes_at(path, change))
+      printer.print(inner, trace->wording());
+  });
   const World& world = trace->playback().world();
   if (entity) entity->look_in(world);
   std::optional<std::string> overrun;

@@ -8,6 +8,7 @@
 #include "base/text/message.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "server/room/lag.hpp"
 
 namespace sametick::server {
 
@@ -68,9 +69,15 @@ void BranchRoom::play_frame() {
     if (const auto* chosen = std::get_if<replication::Chosen>(&request.message))
       commands.emplace_back(Choose{player_, chosen->choice, chosen->arguments});
   }
-  if (const Input input = client->inputs.take(world.tick() + 1);
-      input != world.input(world.seat(player_)).held)
-    commands.emplace_back(SetInput{player_, input});
+  const Input input = client->inputs.take(world.tick() + 1);
+  const Input held = world.input(world.seat(player_)).held;
+  if (world.rules().lag_compensation) {
+    const Fixed lag = plausible_lag(client->inputs.reported_lag(), client->connection.statistics(),
+                                    world.rules().tick_rate);
+    if (const auto command = lag_command(world, player_, lag, input, held))
+      commands.emplace_back(*command);
+  }
+  if (input != held) commands.emplace_back(SetInput{player_, input});
 
   const Report& report = step_(commands);
   for (const Fault& fault : report.faults)

@@ -7,6 +7,7 @@
 
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "server/room/lag.hpp"
 
 namespace sametick::server {
 namespace {
@@ -147,7 +148,8 @@ void Room::gather_choices(net::Time now) {
 }
 
 void Room::gather_inputs(net::Time now) {
-  const Tick next = match_->world().tick() + 1;
+  const World& world = match_->world();
+  const Tick next = world.tick() + 1;
   seats_.for_each([&](PlayerNumber number, Seats::Seat& seat) {
     if (seat.bot || seat.loading) return;
     Input input;
@@ -155,6 +157,12 @@ void Room::gather_inputs(net::Time now) {
       assert(client->connection.id() == seat.connection);
       input = client->inputs.take(next);
       if (now - client->connection.last_received_at() > input_timeout) input = {.taps = input.taps};
+      if (world.rules().lag_compensation) {
+        const Fixed lag = plausible_lag(client->inputs.reported_lag(),
+                                        client->connection.statistics(), pacer_.ticks_per_s());
+        if (const auto command = lag_command(world, number, lag, input, seat.input))
+          commands_.emplace_back(*command);
+      }
     }
     if (input == seat.input) return;
     commands_.emplace_back(SetInput{number, input});

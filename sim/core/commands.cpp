@@ -66,6 +66,11 @@ void Simulation::apply(const SetInput& command) {
   give_input(seat_for(command.player).slot(), command.input);
 }
 
+void Simulation::apply(const SetLag& command) {
+  const Slot seat = seat_for(command.player).slot();
+  store.edit_extra(seat).player.lag = std::clamp<Fixed>(command.lag, 0, TickRate::max);
+}
+
 void Simulation::apply(const Choose& choose) {
   const EntityId seat = seat_for(choose.player);
   const std::vector<Choice>& choices = catalog->rules.choices;

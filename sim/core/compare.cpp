@@ -5,6 +5,7 @@
 
 #include "base/text/message.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/core/motion_history.hpp"
 #include "sim/core/store/entity_fields.hpp"
 #include "sim/core/values/structure.hpp"
 
@@ -123,7 +124,12 @@ std::vector<Difference> compare(const SavedWorld& expected, const SavedWorld& ac
                                 std::size_t limit) {
   Comparison comparison(limit);
   comparison.note({.field = "tick", .expected = expected.tick.count, .actual = actual.tick.count});
-  comparison.fields({}, {}, expected.fields, actual.fields);
+  const auto compared = [](std::vector<SavedField> fields) {
+    std::erase_if(fields,
+                  [](const SavedField& field) { return field.name == motion_history_field; });
+    return fields;
+  };
+  comparison.fields({}, {}, compared(expected.fields), compared(actual.fields));
   comparison.entities(expected.entities, actual.entities);
   comparison.tiles(expected, actual);
   // Free ids differ whenever the entities do, and are worth telling only by themselves.

@@ -21,6 +21,7 @@ Slot Simulation::spawn(KindIndex kind_index, Vec position) {
   if (kind.waking_radius != 0) store.edit_extra(slot).waking_radius = kind.waking_radius;
   store.update_shortcuts(slot);
   locate(slot);
+  note_arrival(slot);
   spawning.push_back(slot);
   if (phase == Phase::between_ticks) unsettled = true;
   return slot;

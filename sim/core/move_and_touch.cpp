@@ -50,7 +50,7 @@ bool Simulation::is_blocked_for(Slot walker, Cell cell) const {
     const Vec offset = cell.middle() - motion.position;
     const KeptBody& body = store.body(slot);
     if (head.steered && store.extra(slot).steering.controller.mode == Controller::Mode::tiles) {
-      const bool is_next = (offset.x == 0 || offset.y == 0) && longer_side(offset) < 1 &&
+      const bool is_next = (offset.x == 0 || offset.y == 0) && longer_side(offset) < Fixed::scale &&
                            wide_dot(offset, motion.velocity) > 0;
       blocked |= is_next || Cell::at(motion.position) == cell;
     } else if (body.type == BodyType::immovable && motion.velocity == Vec{}) {
@@ -109,6 +109,7 @@ void Simulation::touch() {
   find_contacts();
   alert_watchers();
   resolve_contacts();
+  if (history) history->record(store, awake, shoved, tick);
   if (store.lists_writes) tell_of_collisions();
   begin(TickPhase::touch);
   run_touch_hooks();

@@ -10,6 +10,7 @@
 #include <sametick/sim/world.hpp>
 
 #include "sim/core/image_keeper.hpp"
+#include "sim/core/motion_history.hpp"
 #include "sim/core/paths/open_areas.hpp"
 #include "sim/core/paths/path_finder.hpp"
 #include "sim/core/physics/broad_phase.hpp"
@@ -77,6 +78,8 @@ struct Simulation {
   EntityStore store;
   TileMap map;
   std::optional<Cell> main_area;
+  /// Null unless the rules compensate for lag.
+  std::unique_ptr<MotionHistory> history;
 
   // ---- Indexes, which follow from the state.
 
@@ -182,6 +185,7 @@ struct Simulation {
   void apply(const Join& join);
   void apply(const Leave& leave);
   void apply(const SetInput& command);
+  void apply(const SetLag& command);
   void apply(const Choose& choose);
   void apply(const Operate& operate);
   EntityId seat_for(PlayerNumber player) const;
@@ -220,6 +224,12 @@ struct Simulation {
   void run_touch_hooks();
   /// Lists an entity in the grids by how it now stands.
   void locate(Slot slot);
+  /// The entity has appeared where it is, and no query is rewound to before that.
+  void note_arrival(Slot slot) {
+    if (history)
+      history->arrive(slot, store.hot[slot].motion.position,
+                      tick + (phase == Phase::between_ticks ? 1 : 0));
+  }
 
   // ---- lifecycle.cpp
 

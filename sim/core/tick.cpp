@@ -6,7 +6,10 @@
 namespace sametick {
 
 Simulation::Simulation(std::shared_ptr<const Catalog> shared_catalog, std::uint64_t world_seed)
-    : catalog(std::move(shared_catalog)), seed(world_seed), store(*catalog) {}
+    : catalog(std::move(shared_catalog)), seed(world_seed), store(*catalog) {
+  if (const std::optional<LagCompensation>& settings = catalog->rules.lag_compensation)
+    history = std::make_unique<MotionHistory>(settings->max_lag.floor() + 1);
+}
 
 void Simulation::step(World& host, std::span<const Command> commands) {
   assert(phase == Phase::between_ticks && queued.entries.empty());

@@ -4,6 +4,7 @@
 #include "base/text/message.hpp"
 #include "sim/core/simulation.hpp"
 #include "sim/core/store/checks.hpp"
+#include "sim/core/values/structure.hpp"
 
 namespace sametick {
 namespace {
@@ -55,6 +56,48 @@ Report::Range settle_audience(Simulation& simulation, const Event& event) {
   return range;
 }
 
+bool is_private(const StateSpec& field) { return field.audience != Audience{}; }
+
+std::vector<const StateSpec*> records_with_private_fields(const World& world) {
+  std::vector<const StateSpec*> records;
+  for (const Kind* kind : world.kinds()) {
+    for (const StateSpec& state : kind->states) {
+      any_spec(state, [&](const StateSpec& part) {
+        if (std::ranges::any_of(part.fields, is_private)) records.push_back(&part);
+        return false;
+      });
+    }
+  }
+  return records;
+}
+
+/// A record that a script has copied, or taken out of its list, is known only by its fields.
+bool has_shape_of(const Value& map, const StateSpec& record) {
+  std::size_t present = 0;
+  for (const StateSpec& field : record.fields) {
+    const bool is_there = map.index_of(field.name.str()).has_value();
+    if (!is_there && field.initial.is_set()) return false;
+    present += is_there ? 1 : 0;
+  }
+  return present == map.item_count();
+}
+
+Value without_private_fields(const Value& value, std::span<const StateSpec* const> records) {
+  if (!is_structure(value)) return value;
+  List items;
+  value.for_each_item(
+      [&](const Value& item) { items.push_back(without_private_fields(item, records)); });
+  if (value.type() == Type::list) return with_items(value, std::move(items));
+  for (const StateSpec* record : records) {
+    if (!has_shape_of(value, *record)) continue;
+    for (const StateSpec& field : record->fields) {
+      const std::optional<std::size_t> index = value.index_of(field.name.str());
+      if (index && is_private(field)) items[*index] = {};
+    }
+  }
+  return with_items(value, std::move(items));
+}
+
 }  // namespace
 
 void World::emit(Event event) {
@@ -64,9 +107,11 @@ void World::emit(Event event) {
   if (event.fields.size() > Limits::arguments)
     fail("an event cannot have more than ", Limits::arguments, " fields");
   check_argument(event.name);
-  for (const Field& field : event.fields) {
+  for (Field& field : event.fields) {
     check_argument(field.name);
     check_argument(field.value);
+    if (is_structure(field.value))
+      field.value = without_private_fields(field.value, records_with_private_fields(*this));
   }
   simulation_->catalog->check_audience(event.audience);
   simulation_->next_report.recipient_ranges.push_back(settle_audience(*simulation_, event));

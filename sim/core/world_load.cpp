@@ -149,6 +149,7 @@ void check_entity(const Simulation& simulation, Slot slot) {
        hot.shove != Vec{})) {
     fail("it is asleep and not at rest");
   }
+  if (extra.player.lag < 0 || extra.player.lag > TickRate::max) fail("its lag is out of range");
   if (cold.facing < 0 || cold.facing >= 1) fail("its facing is out of range");
   check_period({cold.think_every, cold.think_millionths});
   if (cold.think_from != never) checked_ticks(cold.think_from.count);
@@ -267,8 +268,11 @@ void load_world(std::unique_ptr<Simulation>& simulation, const SavedWorld& saved
       next->require_on_map(main_area->vector());
       next->main_area = Cell::at(main_area->vector());
     }
+    const Value* history = reader.take(motion_history_field);
     reader.finish();
     load_slots(*next);
+    if (next->history)
+      next->history->load(next->store, next->tick, history != nullptr ? *history : Value{});
     if (next->store.heads.empty() || next->store.heads[0].life == Life::free)
       fail("it has no match");
     check_partners(next->store);

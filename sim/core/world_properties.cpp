@@ -26,6 +26,7 @@ void freshen(Simulation& simulation, Slot slot) {
   simulation.store.heads[slot].fresh = true;
   simulation.store.mark(slot);
   simulation.locate(slot);
+  simulation.note_arrival(slot);
 }
 
 void switch_presence(Simulation& simulation, EntityId id, bool Head::* flag, bool on) {
@@ -160,8 +161,9 @@ bool World::collidable(EntityId id) const {
 
 void World::set_visible(EntityId id, bool visible) {
   const Slot slot = simulation_->slot_of(id);
-  if (std::exchange(simulation_->store.heads[slot].visible, visible) != visible)
-    simulation_->store.mark(slot);
+  if (std::exchange(simulation_->store.heads[slot].visible, visible) == visible) return;
+  simulation_->store.mark(slot);
+  simulation_->note_arrival(slot);
 }
 
 void World::set_active(EntityId id, bool active) {

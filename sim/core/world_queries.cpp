@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text/message.hpp"
-#include "sim/core/simulation.hpp"
+#include "sim/core/rewind.hpp"
 
 namespace sametick {
 namespace {
@@ -14,8 +14,9 @@ constexpr Fixed whole_map = 2 * TileMap::max_side;
 /// The active entities on the map that pass a filter.
 class Candidates {
  public:
-  Candidates(Simulation& simulation, const Filter& filter, Vec eye)
+  Candidates(const World& world, Simulation& simulation, const Filter& filter, Vec eye)
       : simulation_(simulation),
+        rewind_(world, simulation, filter.seen_by),
         filter_(filter),
         eye_(eye),
         team_(simulation.catalog->team(filter.team)),
@@ -27,9 +28,12 @@ class Candidates {
 
   /// Visits, in no order, at least those that reach into the bounds. Sight is left to in_sight().
   template <typename Visit>
-  void search(const Bounds& bounds, Visit&& visit) const {
+  void search(const Bounds& seen, Visit&& visit) const {
+    const Bounds bounds = rewind_.widened(seen);
     const auto consider = [&](Slot slot) {
-      if (passes(slot)) visit(slot);
+      if (!passes(slot)) return;
+      simulation_.work += rewind_.cost();
+      visit(slot);
     };
     // A rare kind in a wide area is found sooner from its own list than from the grid.
     const std::int64_t cells = ((std::int64_t{bounds.max_x} - bounds.min_x) >> 18) *
@@ -46,9 +50,11 @@ class Candidates {
                     consider);
   }
 
+  Vec position(Slot slot) const { return rewind_.position(slot); }
+
   bool in_sight(Slot slot) const {
     if (!filter_.in_sight) return true;
-    const Vec position = simulation_.store.hot[slot].motion.position;
+    const Vec position = this->position(slot);
     simulation_.work += static_cast<std::uint64_t>(longer_side(position - eye_) >> 16);
     return simulation_.map.line_of_sight(eye_, position);
   }
@@ -66,6 +72,7 @@ class Candidates {
   }
 
   Simulation& simulation_;
+  Rewind rewind_;
   const Filter& filter_;
   Vec eye_;
   TeamIndex team_;
@@ -78,9 +85,9 @@ Fixed checked_reach(Fixed reach) {
   return std::min(reach, 2 * whole_map);
 }
 
-std::vector<EntityId> in_region(Simulation& simulation, Vec middle, const RoundedBox& region,
-                                const Filter& filter) {
-  const Candidates candidates(simulation, filter, middle);
+std::vector<EntityId> in_region(const World& world, Simulation& simulation, Vec middle,
+                                const RoundedBox& region, const Filter& filter) {
+  const Candidates candidates(world, simulation, filter, middle);
   const EntityStore& store = simulation.store;
   const Vec speck{Fixed::from_raw(1), Fixed::from_raw(1)};
   std::vector<EntityId> found;
@@ -91,7 +98,7 @@ std::vector<EntityId> in_region(Simulation& simulation, Vec middle, const Rounde
         const RoundedBox shape =
             store.heads[slot].has_body ? RoundedBox::of(store.body(slot)) : RoundedBox{speck, {}};
         const Vec position =
-            store.hot[slot].motion.position + (store.heads[slot].has_body ? Vec{} : speck);
+            candidates.position(slot) + (store.heads[slot].has_body ? Vec{} : speck);
         if ((region + shape).contains(position - middle) && candidates.in_sight(slot))
           found.push_back(store.id(slot));
       });
@@ -141,23 +148,23 @@ std::size_t World::awake_count() const {
 }
 
 std::vector<EntityId> World::in_circle(Vec middle, Fixed radius, const Filter& filter) const {
-  return in_region(*simulation_, middle, {{}, checked_reach(radius)}, filter);
+  return in_region(*this, *simulation_, middle, {{}, checked_reach(radius)}, filter);
 }
 
 std::vector<EntityId> World::in_box(Vec middle, Vec half_size, const Filter& filter) const {
-  return in_region(*simulation_, middle,
+  return in_region(*this, *simulation_, middle,
                    {{checked_reach(half_size.x), checked_reach(half_size.y)}, {}}, filter);
 }
 
 EntityId World::nearest(Vec point, Fixed radius, const Filter& filter) const {
-  const Candidates candidates(*simulation_, filter, point);
+  const Candidates candidates(*this, *simulation_, filter, point);
   const Fixed limit = checked_reach(radius);
   // The search widens until it finds something, so that a far limit costs little in a crowd.
   for (Fixed reach = std::min(limit, Fixed(8));; reach = std::min(limit, reach * 3)) {
     std::pair best{std::int64_t{reach.raw} * reach.raw + 1, Slot{0}};
     std::vector<decltype(best)> unseen;
     candidates.search(Bounds::around(point, {reach, reach}), [&](Slot slot) {
-      const Vec way = simulation_->store.hot[slot].motion.position - point;
+      const Vec way = candidates.position(slot) - point;
       const std::pair rank{wide_dot(way, way), slot};
       if (rank >= best) return;
       if (filter.in_sight) {
@@ -179,7 +186,7 @@ EntityId World::nearest(Vec point, Fixed radius, const Filter& filter) const {
 
 std::optional<RayHit> World::cast_ray(Vec from, Vec to, const Filter& filter) const {
   simulation_->require_on_map(from);
-  const Candidates candidates(*simulation_, filter, from);
+  const Candidates candidates(*this, *simulation_, filter, from);
   const EntityStore& store = simulation_->store;
   std::optional<RayHit> hit;
   // The map's edge stops every ray, so the end is on the map from here on.
@@ -205,7 +212,7 @@ std::optional<RayHit> World::cast_ray(Vec from, Vec to, const Filter& filter) co
                         if (!store.heads[slot].has_body || !store.heads[slot].collidable ||
                             (body.type == BodyType::trigger && filter.kind.empty()))
                           return;
-                        const Vec middle = store.hot[slot].motion.position;
+                        const Vec middle = candidates.position(slot);
                         const std::optional<Moment> entry =
                             RoundedBox::of(body).first_entry(from - middle, end - middle);
                         if (entry && candidates.in_sight(slot))
@@ -215,6 +222,12 @@ std::optional<RayHit> World::cast_ray(Vec from, Vec to, const Filter& filter) co
   if (first.second == 0) return hit;
   return RayHit{.point = along(from, end, static_cast<Moment>(first.first)),
                 .entity = store.id(first.second)};
+}
+
+Vec World::position_seen_by(EntityId id, EntityId viewer) const {
+  const Rewind rewind(*this, *simulation_, viewer);
+  simulation_->work += rewind.cost();
+  return rewind.position(simulation_->slot_of(id));
 }
 
 std::optional<PathStep> World::find_path(Vec from, Vec to, Fixed half_size, int max_steps) const {

@@ -43,6 +43,9 @@ std::vector<SavedField> world_fields(const Simulation& simulation) {
   for (const RandomStream& stream : simulation.streams)
     fields.push_back({join_text(stream_prefix, stream.name.view()), stream.draws});
   if (simulation.main_area) fields.push_back({"main_area", simulation.main_area->middle()});
+  if (simulation.history)
+    fields.push_back(
+        {std::string(motion_history_field), simulation.history->save(simulation.store)});
   return fields;
 }
 

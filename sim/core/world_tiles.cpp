@@ -44,6 +44,7 @@ void World::set_map(int width, int height, std::vector<TileIndex> cells) {
     simulation.store.mark(slot);
     simulation.keep_awake(slot);
     simulation.locate(slot);
+    simulation.note_arrival(slot);
   }
 }
 

@@ -144,6 +144,7 @@ class ContentReader {
       case stored::CommandType::top_ranks: return SetRanks{name, {}, list<Rank>(command->ranks())};
       case stored::CommandType::player_ranks:
         return SetRanks{name, player, list<Rank>(command->ranks())};
+      case stored::CommandType::lag: return SetLag{player, Fixed::from_raw(command->lag())};
       case stored::CommandType::leave: return Leave{player};
       case stored::CommandType::choose:
         return Choose{player, name, list<Value>(command->arguments())};

@@ -151,6 +151,11 @@ class ContentWriter {
           static_cast<std::uint16_t>(page->player.value_or(PlayerNumber{})), board, {}, false, {},
           {}, ranks);
     }
+    if (const auto* set = std::get_if<SetLag>(command)) {
+      return stored::CreateCommand(builder, stored::CommandType::lag,
+                                   static_cast<std::uint16_t>(set->player), {}, {}, false, {}, {},
+                                   {}, set->lag.raw);
+    }
     if (const auto* leave = std::get_if<Leave>(command))
       return add(stored::CommandType::leave, leave->player, {}, {});
     if (const auto* choose = std::get_if<Choose>(command))

@@ -115,6 +115,7 @@ std::string Wording::value(const Value& value, std::string_view field, Tick now)
     if (field == "input.buttons" || field == "input.pressed" || field == "input.released")
       return buttons(value.integer());
   }
+  if (type == Type::fixed && field == "player.lag") return seconds(value.fixed().to_double());
   if (type == Type::unset) return "nil";
   if (type == Type::entity) return value.entity() ? entity(value.entity()) : "nil";
   if (!is_container(value)) return to_string(value);
@@ -164,6 +165,9 @@ std::string Wording::command(const Command& command) const {
   if (const auto* page = std::get_if<SetRanks>(&command))
     return join_text("leaderboard ", printable(page->board.view()), ": ",
                      page->player ? "the places around " + player(*page->player) : "the top");
+  if (const auto* set = std::get_if<SetLag>(&command))
+    return join_text(player(set->player), ": sees the world ", seconds(set->lag.to_double()),
+                     " late");
   const auto& operate = std::get<Operate>(command);
   return "operator: " + call(operate.action, operate.arguments);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/values/structure.hpp"
+#include "sim/screen/resolve.hpp"
 #include "sim/screen/visible_part.hpp"
 
 namespace sametick::screen {
@@ -93,8 +94,12 @@ Value Viewer::read(const Reference& reference) const {
   for (const Value& step : reference.path) {
     if (value.type() != Type::entity) {
       value = value.at(step);
+    } else if (!world.alive(value.entity())) {
+      value = {};
+    } else if (step.text() == "name" && world.state_spec(value.entity(), "name") == nullptr) {
+      value = name_of(world, value.entity());
     } else {
-      value = world.alive(value.entity()) ? state(value.entity(), step.text()) : Value{};
+      value = state(value.entity(), step.text());
     }
   }
   return value;

@@ -117,6 +117,16 @@ int scenario_input(lua_State* lua) {
   return 0;
 }
 
+int scenario_lag(lua_State* lua) {
+  ScenarioRun& run = ScenarioRun::of(lua);
+  const PlayerNumber player = run.number_of(lua);
+  const Fixed seconds = fixed_at(lua, 2, "the lag");
+  if (seconds < 0 || seconds > 60) refuse_value(lua, 2, "the lag", "from 0 to 60 seconds");
+  run.waiting.emplace_back(
+      SetLag{player, SetLag::rounded(seconds * world_of(lua).rules().tick_rate)});
+  return 0;
+}
+
 int scenario_choose(lua_State* lua) {
   ScenarioRun& run = ScenarioRun::of(lua);
   run.step(Choose{run.number_of(lua), name_at(lua, 2, "the choice"), values_from(lua, 3)});
@@ -157,12 +167,13 @@ int scenario_wait_for(lua_State* lua) {
 
 int scenario_events(lua_State* lua) { return ScenarioRun::of(lua).events.push(lua); }
 
-constexpr std::array<NativeEntry, 13> scenario_functions{{
+constexpr std::array<NativeEntry, 14> scenario_functions{{
     {"scenario", native<declare_scenario>},
     {"invariant", native<note_invariant>},
     {"join", native<scenario_join>},
     {"leave", native<scenario_leave>},
     {"input", native<scenario_input>},
+    {"lag", native<scenario_lag>},
     {"choose", native<scenario_choose>},
     {"pick", native<scenario_pick>},
     {"screen", native<push_screen>},

@@ -12,6 +12,7 @@
 
 #include "base/text/message.hpp"
 #include "server/commands/parallel_verify.hpp"
+#include "server/room/lag.hpp"
 #include "sim/replay/recorder.hpp"
 #include "sim/replay/trace.hpp"
 #include "sim/replay/verify.hpp"
@@ -28,7 +29,8 @@ class Hands {
  public:
   explicit Hands(PlayerNumber player) : player_(player), random_(static_cast<unsigned>(player)) {}
 
-  SetInput next(const World& world, std::uint16_t fire) {
+  void add_commands(std::vector<Command>& commands, const World& world, std::uint16_t fire) {
+    const Input held = input_;
     if (random_() % 10 == 0) {
       const auto axis = [&] { return Fixed(static_cast<int>(random_() % 3) - 1); };
       input_.set_move({axis(), axis()});
@@ -39,7 +41,11 @@ class Hands {
     aim_ += (error - error.round()) / 4 + shake;
     aim_ -= aim_.floor();
     input_.set_aim(direction(aim_));
-    return {player_, input_};
+    // The picture is up to a frame old, at 60 frames a second.
+    const Fixed lag = 5 + Fixed::ratio(static_cast<int>(lag_random_() % 64), 128);
+    if (const auto command = server::lag_command(world, player_, lag, input_, held))
+      commands.emplace_back(*command);
+    commands.emplace_back(SetInput{player_, input_});
   }
 
  private:
@@ -57,6 +63,7 @@ class Hands {
 
   PlayerNumber player_;
   std::mt19937 random_;
+  std::mt19937 lag_random_{random_};
   Input input_;
   Fixed aim_;
 };
@@ -90,7 +97,7 @@ replay::Recording record_arena(std::int64_t minutes) {
     if (!report.faults.empty()) fail(describe(report.faults.front(), match.world()));
     recorder.record(match, commands);
     commands.clear();
-    for (Hands& hands : players) commands.emplace_back(hands.next(match.world(), fire_bit));
+    for (Hands& hands : players) hands.add_commands(commands, match.world(), fire_bit);
   }
   recorder.finish(match);
   file.close();

@@ -95,11 +95,18 @@ local colors, keyed = { "red", "blue" }, {}
 for i = 1, 100 do keyed["key " .. i] = i end
 game.kind("thing", {
   look = { glyph = "x" },
-  states = { age = 0, items = { type = "list", of = "integer" } },
+  states = {
+    age = 0,
+    items = { type = "list", of = "integer" },
+    few = { of = { fields = { uses = 0 } } },
+    many = { of = { fields = { uses = 0 } }, max_length = 1000 },
+  },
   on_spawn = function(self)
     local items = {}
     for i = 1, 100 do items[i] = i end
     self.items = items
+    for i = 1, 1000 do self.many[i] = {} end
+    for i = 1, 10 do self.few[i] = {} end
   end,
   think = function(self)
     local found
@@ -124,13 +131,15 @@ game.kind("thing", {
 void report_access_costs() {
   constexpr std::string_view plain_read = "found = self.age";
   constexpr std::string_view plain_write = "self.age = i";
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> accesses{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> accesses{{
       {"found = self.look.color", plain_read},
       {"found = self.items[50]", plain_read},
       {"found = self.position", plain_read},
       {"found = next(keyed, found)", plain_read},
       {"self.look.color = colors[i % 2 + 1]", plain_write},
       {"self.items[50] = i", plain_write},
+      {"self.few[5].uses = i", plain_write},
+      {"self.many[500].uses = i", "self.few[5].uses = i"},
   }};
   fmt::print("lua-access: one access from Lua, beside that of a plain state\n");
   for (const auto& access : accesses) {

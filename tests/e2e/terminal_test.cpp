@@ -65,6 +65,59 @@ TEST_F(InTerminal, KeysAndTheMouseAimAndMenusAndChatWork) {
   EXPECT_THAT(terminal.screen.text(), HasSubstr("stops 0"));
 }
 
+TEST_F(InTerminal, PastedLinesStayTextWhetherOrNotTheTerminalMarksThem) {
+  PseudoTerminal terminal(play());
+  SEE(terminal, "way 0,0");
+  EXPECT_THAT(terminal.output, HasSubstr("\x1b[?2004h"));
+  terminal.type("\x1b[200~qy\x1b[201~");
+  SEE(terminal, "only while you chat");
+  terminal.type("t\x1b[200~code:\rqy42\r\x1b[201~");
+  SEE(terminal, "code: qy42");
+  terminal.type(" ที่นี่\rqy\r");
+  SEE(terminal, "Ada: code: qy42 ที่นี่ qy");
+}
+
+TEST_F(InTerminal, TheScreenSaysWhyAKeyDoesNotMove) {
+  PseudoTerminal terminal(play());
+  SEE(terminal, "way 0,0");
+  terminal.type("DDD");
+  SEE(terminal, "Caps Lock");
+  terminal.type("ц");
+  SEE(terminal, "Use the arrows, or switch");
+  terminal.type("\x1b[6~");
+  SEE(terminal, "way 1,1");
+}
+
+TEST_F(InTerminal, AKeyMovesByItsPlaceWithCapsLockOnAnyLayoutAndOnTheKeypad) {
+  PseudoTerminal terminal(play(), {}, true);
+  SEE(terminal, "way 0,0");
+  ASSERT_TRUE(terminal.until([&] { return terminal.screen.keyboard.back() == 15; }));
+  for (const auto& [key, way] : {std::pair("113::97;65", "way -1,0"),
+                                 {"101::100;1", "way 1,0"},
+                                 {"1094::119;65", "way 0,-1"},
+                                 {"57424;1", "way -1,1"}}) {
+    terminal.type(std::string("\x1b[") + key + "u");
+    SEE(terminal, way);
+    terminal.type(std::string("\x1b[") + key + ":3u");
+    SEE(terminal, "way 0,0");
+  }
+}
+
+TEST_F(InTerminal, LocalPlayKeepsSavedStatesFromOneRunToTheNext) {
+  folder.write("game/maps/m.txt", "...\n");
+  folder.write("game/game.lua", R"(game.about { api = 1, id = "visits" }
+    game.hud { { text = "visit {player.visits}" } }
+    game.player { states = { visits = { default = 0, saved = true } },
+      on_join = function(player) player.visits = player.visits + 1 end })");
+  for (const char* visit : {"visit 1", "visit 2"}) {
+    PseudoTerminal terminal({"play", "--game", folder.path() / "game"},
+                            {"XDG_STATE_HOME=" + (folder.path() / "state").string()});
+    SEE(terminal, visit);
+    terminal.type("\x03");
+    SEE(terminal, "status 0");
+  }
+}
+
 TEST_F(InTerminal, EveryWayOutRestoresTheTerminalAndLeavesTheShellNoKeys) {
   const std::vector<std::pair<std::string, int>> ways{{"\x1b[99;5u", 0}, {"\x1b[27u\x1b[121u", 0},
                                                       {"", SIGTERM},     {"", SIGINT},

@@ -75,6 +75,21 @@ scenario("a railgun hits at once", { map = range }, function()
   expect(bob.entity.hp, 25)
 end)
 
+for seconds, hp in pairs { [0] = 100, [0.3] = 25 } do
+  local name = ("a railgun at %s s of lag hits what was seen"):format(seconds)
+  scenario(name, { map = range, settings = { aim_assist = false } }, function()
+    local ann, bob = duel(12)
+    pick_up(ann, "railgun")
+    wait(0.5)
+    lag(ann, seconds)
+    input(bob, { move = vec(0, 1) })
+    wait(0.25)
+    input(ann, { aim = vec(1, 0), tap = "fire" })
+    step()
+    expect(bob.entity.hp, hp)
+  end)
+end
+
 scenario(
   "a rocket hurts those near where it lands",
   { map = range, settings = { aim_assist = false } },

@@ -91,7 +91,8 @@ game.choice("build", {
   },
   run = function(player, number, at)
     local design, cell = designs[number], at:floor() + vec(0.5, 0.5)
-    if world.tile(cell) ~= "grass" or world.nearest(cell, 0.4, "tower") or world.nearest(cell, 0.4, "builder") then
+    local in_the_way = world.nearest(cell, 0.4, "tower") or world.nearest(cell, 0.4, "builder")
+    if world.tile(cell) ~= "grass" or in_the_way then
       return world.announce("A tower needs free grass", player)
     end
     if not pay(player, design.cost) then return end
@@ -128,7 +129,7 @@ game.choice("sell", {
   keys = { "r", "mouse_right" },
   arguments = { { name = "tower", type = "entity" } },
   run = function(player, tower)
-    if not tower or not tower.alive or not tower:is("tower") or tower.owner ~= player then return end
+    if not (tower and tower.alive and tower:is("tower") and tower.owner == player) then return end
     player.gold = player.gold + tower.design.cost * tower.level // 2
     tower:destroy()
   end,

@@ -36,7 +36,8 @@ shown::Game describe_game(const World& world, const Presentation& presentation) 
                    .buttons = presentation.buttons,
                    .events = presentation.events,
                    .scoreboard = presentation.scoreboard,
-                   .pointings = presentation.pointings};
+                   .pointings = presentation.pointings,
+                   .compensates_lag = rules.lag_compensation.has_value()};
   for (const Kind* kind : world.kinds()) game.kinds.push_back(describe_kind(*kind));
   for (const KindDisplay& display : presentation.kinds) {
     const auto kind = std::ranges::find(game.kinds, display.name, &shown::Kind::name);

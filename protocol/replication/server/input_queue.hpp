@@ -21,6 +21,9 @@ class InputQueue {
 
   std::uint64_t consumed() const { return consumed_; }
   std::uint64_t late() const { return late_; }
+  /// How many ticks behind the client says that it saw the world when it gave the last input that
+  /// was taken, or since then. Nothing if it has not said.
+  std::optional<Fixed> reported_lag() const;
 
   void prefetch() const { waiting_.prefetch(); }
 
@@ -29,6 +32,8 @@ class InputQueue {
   InputMerger merger_;
   std::uint64_t consumed_ = 0;
   std::uint64_t late_ = 0;
+  /// In clock steps, or zero.
+  std::int64_t lag_ = 0;
 };
 
 }  // namespace sametick::replication

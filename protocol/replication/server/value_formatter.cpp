@@ -1,7 +1,5 @@
 #include "protocol/replication/server/value_formatter.hpp"
 
-#include <algorithm>
-
 #include "sim/screen/resolve.hpp"
 
 namespace sametick::replication {
@@ -18,6 +16,16 @@ std::string entity_words(const ValueFormatter& formatter, EntityId id) {
   const Kind& kind = *world.kinds()[record->kind];
   const Look* look = record->look ? record->look.get() : kind.look ? &*kind.look : nullptr;
   return look != nullptr && !look->label.empty() ? look->label : kind.name.str();
+}
+
+/// The field of that name or, for `loot.name`, a part of one. Unset if there is none.
+Value named_value(std::string_view name, std::span<const Field> fields) {
+  for (const Field& field : fields) {
+    if (field.name.view() == name) return field.value;
+  }
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos) return {};
+  return named_value(name.substr(0, dot), fields).at(std::string(name.substr(dot + 1)));
 }
 
 }  // namespace
@@ -43,10 +51,7 @@ std::string ValueFormatter::fill(std::string_view text, std::span<const Field> f
     const std::size_t close = text.find('}', open);
     if (close == std::string_view::npos) return filled.append(text);
     const std::string_view name = text.substr(open + 1, close - open - 1);
-    const auto field = std::find_if(fields.begin(), fields.end(),
-                                    [&](const Field& known) { return known.name.view() == name; });
-    filled.append(text.substr(0, open));
-    if (field != fields.end()) filled += words(field->value);
+    filled.append(text.substr(0, open)).append(words(named_value(name, fields)));
     text.remove_prefix(close + 1);
   }
 }

@@ -114,6 +114,9 @@ Catalog::Catalog(Rules given) : rules(std::move(given)), rate(rules.tick_rate) {
          Limits::most_players, " players");
   }
   check_sight(rules.sight);
+  if (const auto& settings = rules.lag_compensation;
+      settings && (settings->max_lag < 0 || settings->max_lag > rules.tick_rate))
+    fail("lag can be compensated for up to a second");
   if (rules.version < 1 || rules.version > rules_version)
     fail("the version of the rules must be from 1 to ", rules_version, ", not ", rules.version);
 

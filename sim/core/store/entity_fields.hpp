@@ -96,6 +96,7 @@ void visit_extra(ExtraType& extra, Visitor& visitor) {
   visitor.field("player.identity", extra.player.identity, std::string());
   visitor.field("player.bot", extra.player.bot, false);
   visitor.field("player.sight", extra.player.sight, Fixed{});
+  visitor.field("player.lag", extra.player.lag, Fixed{});
 }
 
 /// Saved, and not hashed.

@@ -67,6 +67,7 @@ int read_item(lua_State* lua) {
     push_item(lua, key, item);
     return 1;
   }
+  if (lua_isnil(lua, 2) && Sandbox::of(lua).switches.values_act_as_tables()) return 1;
   // A number that is not whole gives 0 here, which is no place either.
   const std::int64_t place = lua_type(lua, 2) == LUA_TNUMBER
                                  ? lua_tointeger(lua, 2)

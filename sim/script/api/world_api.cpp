@@ -52,8 +52,11 @@ Filter filter_at(lua_State* lua, int index) {
       filter.except = entity_at(lua, -1, key);
     } else if (key == "in_sight") {
       filter.in_sight = flag_at(lua, -1, key);
+    } else if (key == "seen_by") {
+      filter.seen_by = entity_at(lua, -1, key);
     } else {
-      const std::vector<std::string> known{"except", "except_team", "in_sight", "kind", "team"};
+      const std::vector<std::string> known{"except", "except_team", "in_sight",
+                                           "kind",   "seen_by",     "team"};
       fail("a filter has no ", quote(key), suggest(key, known));
     }
   };
@@ -120,6 +123,12 @@ int world_ray(lua_State* lua) {
   push_vec(lua, hit->point);
   push_entity(lua, hit->entity);
   return 2;
+}
+
+int world_position_seen_by(lua_State* lua) {
+  const EntityId entity = entity_at(lua, 1, "the entity");
+  const EntityId viewer = entity_at(lua, 2, "the player");
+  return answer(lua, world_of(lua).position_seen_by(entity, viewer));
 }
 
 int world_in_sight(lua_State* lua) {
@@ -271,7 +280,7 @@ int world_end_round(lua_State* lua) {
   return answer(lua, end_round(world, result));
 }
 
-constexpr std::array<NativeEntry, 21> world_functions{{
+constexpr std::array<NativeEntry, 22> world_functions{{
     {"spawn", native<world_spawn>},
     {"clear", native<world_clear>},
     {"all", native<world_all>},
@@ -281,6 +290,7 @@ constexpr std::array<NativeEntry, 21> world_functions{{
     {"in_box", native<world_in_box>},
     {"nearest", native<world_nearest>},
     {"ray", native<world_ray>},
+    {"position_seen_by", native<world_position_seen_by>},
     {"in_sight", native<world_in_sight>},
     {"path", native<world_path>},
     {"tile", native<world_tile>},

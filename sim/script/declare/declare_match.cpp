@@ -9,6 +9,25 @@
 #include "sim/script/game/round_state.hpp"
 
 namespace sametick {
+namespace {
+
+/// History must be kept before the first query needs it, so it is kept for any game that spells the
+/// option. Keeping it for nothing costs time, and changes no result.
+std::optional<LagCompensation> lag_compensation(const CopiedValue* max_rewind,
+                                                const GameSource& source, int tick_rate,
+                                                bool line_of_sight) {
+  constexpr Fixed usual_s = 0.4_fx;
+  const auto asks = [](const auto& script) {
+    return script.second.find("seen_by") != std::string::npos;
+  };
+  if (max_rewind == nullptr && std::ranges::none_of(source.scripts, asks)) return std::nullopt;
+  const Fixed seconds = max_rewind != nullptr ? max_rewind->fixed() : usual_s;
+  if (max_rewind != nullptr && (seconds < 0 || seconds > 1))
+    max_rewind->refuse_type("a number of seconds from 0 to 1");
+  return LagCompensation{SetLag::rounded(seconds * tick_rate), line_of_sight};
+}
+
+}  // namespace
 
 void GameBuilder::declare_about(const Declaration& declaration) {
   constexpr std::size_t max_help_characters = 2000;
@@ -39,6 +58,8 @@ void GameBuilder::declare_about(const Declaration& declaration) {
   }
   if (const CopiedValue* walls = fields["line_of_sight"])
     presentation.line_of_sight = walls->flag();
+  rules_.lag_compensation = lag_compensation(fields["max_rewind"], setup_.source, rules_.tick_rate,
+                                             presentation.line_of_sight);
   const CopiedValue* spectators = fields["spectators"];
   presentation.spectators =
       spectators != nullptr ? spectators->flag() : !presentation.line_of_sight;

@@ -71,9 +71,13 @@ void take_step(Referred& referred, std::string_view& rest, const Rules& rules) {
   referred.reference.path.emplace_back(name);
   if (from.type == Type::entity) {
     referred.reference.leaves_viewer = true;
-    referred.spec = has_state({&rules.seat, 1}, name)
-                        ? referred_state(rules, Reference::Of::player, name)
-                        : referred_state(rules, Reference::Of::entity, name);
+    if (has_state({&rules.seat, 1}, name)) {
+      referred.spec = referred_state(rules, Reference::Of::player, name);
+    } else if (name == "name" && !has_state(rules.kinds, name)) {
+      referred.spec = {.type = Type::text};
+    } else {
+      referred.spec = referred_state(rules, Reference::Of::entity, name);
+    }
   } else if (from.type == Type::map) {
     referred.spec = *part_spec(from, name);
     if (referred.spec.audience.who == Audience::Who::nobody)

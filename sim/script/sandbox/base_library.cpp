@@ -92,6 +92,12 @@ int type_of_value(lua_State* lua) {
   return 1;
 }
 
+int metatable_of_value(lua_State* lua) {
+  if (!is_given_a_list(lua)) return call_wrapped(lua);
+  lua_pushnil(lua);
+  return 1;
+}
+
 int raw_length(lua_State* lua) {
   if (!is_given_a_list(lua)) return call_wrapped(lua);
   lua_len(lua, 1);
@@ -228,6 +234,7 @@ void add_base_library(lua_State* lua) {
   add_functions(lua, replaced);
   if (!Sandbox::of(lua).switches.values_act_as_tables()) return;
   wrap_stock_function(lua, "type", type_of_value);
+  wrap_stock_function(lua, "getmetatable", metatable_of_value);
   wrap_stock_function(lua, "rawlen", raw_length);
   wrap_stock_function(lua, "rawget", raw_item);
 }

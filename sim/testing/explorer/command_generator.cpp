@@ -106,6 +106,8 @@ void CommandGenerator::begin_move() {
     case Move::tap: {
       Input input = world_.input(world_.seat(player_)).held;
       input.taps = draw_buttons();
+      if (world_.rules().lag_compensation && random_.percent(30))
+        give(SetLag{player_, static_cast<int>(random_.between(0, ticks_in_ms(500)))});
       give(SetInput{player_, input});
       planned_.ticks = random_.between(2, ticks_in_ms(300) + 2);
       break;

@@ -155,6 +155,23 @@ TEST_F(Debugging, AFailedScenarioLeavesARecordingWithWhatItDidToTheWorld) {
   EXPECT_THAT(run(2, {"replay", "add", left, game}), HasSubstr("can only be watched and read"));
 }
 
+TEST_F(Debugging, TraceFollowsOneFieldOfOneRecord) {
+  scratch.write("bag/maps/m.txt", "...");
+  scratch.write("bag/game.lua", R"(game.about { api = 1 }
+    game.match { states = { bag = { of = { fields = { price = 0, uses = 0 } } } },
+      on_round = function() match.bag = { {}, {} } end,
+      think = function() match.bag[world.tick % 2 + 1] = { price = world.tick, uses = world.tick } end })");
+  const std::string bag = scratch.path() / "bag.tick";
+  run(0, {"simulate", "--game", scratch.path() / "bag", "--ticks", "6", "--record", bag});
+  const nlohmann::json changes =
+      json_of_run({"replay", "trace", bag, "--field", "bag[2].price", "--from", "4"})["changes"];
+  ASSERT_EQ(changes.size(), 1U);
+  EXPECT_EQ(std::tie(changes[0]["field"], changes[0]["old"], changes[0]["new"]),
+            std::tuple("bag[2].price", 3, 5));
+  EXPECT_THAT(run(2, {"replay", "trace", bag, "--field", "bag[2].prcie"}),
+              HasSubstr("did you mean \"price\""));
+}
+
 TEST_F(Debugging, TraceGivesJsonAndNamesTheNearestValidInput) {
   const std::string duel = write_duel_recording(scratch, "duel.tick", 100);
   const nlohmann::json change =

@@ -141,6 +141,34 @@ TEST(Records, GoThroughActions) {
   EXPECT_TRUE(holds(rig.printed.at(0), "a 2"));
 }
 
+TEST(Records, AnEventLeavesOutTheirPrivateFields) {
+  ScriptRig rig(R"(game.event("found", {})
+    local Item = { fields = { name = "", cursed = { default = true, audience = "nobody" } } }
+    game.match { states = { bag = { of = Item } }, on_round = function()
+      match.bag = { { name = "a" }, { name = "b" } }
+      local taken = table.remove(match.bag)
+      world.emit("found", { all = { match.bag }, held = match.bag[1], own = { cursed = true }, taken = taken })
+    end })");
+  Match match = rig.start();
+  std::string fields;
+  for (const Field& field : match.step().events.at(0).fields) fields += to_string(field.value);
+  EXPECT_EQ(fields, R"([[{name = "a"}]]{name = "a"}{cursed = true}{name = "b"})");
+}
+
+TEST(Records, PassThroughADeepCopy) {
+  EXPECT_EQ(with_chest(R"(
+    local function copy(value)
+      if type(value) ~= "table" then return value end
+      local made = {}
+      for key, item in pairs(value) do made[key] = copy(item) end
+      return setmetatable(made, getmetatable(value))
+    end
+    local bag = copy(c.bag)
+    bag[2].name = "x"
+    print(bag[3].name, c.bag[2].name, c.bag[nil]))"),
+            "c b nil");
+}
+
 TEST(PlayerThinker, RunsFromTheTickOfJoining) {
   ScriptRig rig("game.player { states = { n = 0 }, think = function(p) p.n = p.n + 1 end }");
   Match match = rig.start();

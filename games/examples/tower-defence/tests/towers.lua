@@ -20,7 +20,8 @@ scenario("a tower is built on free grass, for gold", function()
   pick(ann, "towers", archer, vec(5.5, 2.5))
   pick(ann, "towers", archer, vec(5.5, 1.5))
   expect({ world.count("tower"), ann.gold }, { 1, 40 })
-  expect(screen(ann).menus.towers.disabled, { "Cannon: 20 damage, 50 gold", "Upgrade the selection" })
+  local menu = screen(ann).menus.towers
+  expect(menu.disabled, { "Cannon: 20 damage, 50 gold", "Upgrade the selection" })
 end)
 
 scenario("a tower sees for its owner alone", function()

@@ -46,6 +46,8 @@ struct Game {
   /// The columns of Player::scores.
   std::vector<ScoreColumn> scoreboard;
   std::vector<Pointing> pointings;
+  /// Whether the server is to be told which moment the player saw.
+  bool compensates_lag = false;
 
   // Each gives null for a name that the game does not list.
   const EventLook* event_look(const Name& event) const;

@@ -81,8 +81,20 @@ struct SetRanks {
   friend bool operator==(const SetRanks&, const SetRanks&) = default;
 };
 
+/// How many ticks the world that a player sees lies behind the tick that takes the player's input.
+/// It holds until the next one.
+struct SetLag {
+  PlayerNumber player{};
+  Fixed lag;
+
+  /// To an eighth of a tick, which is finer than a client's picture, and short in a recording.
+  static Fixed rounded(Fixed lag) { return Fixed((lag * 8).round()) / 8; }
+
+  friend bool operator==(const SetLag&, const SetLag&) = default;
+};
+
 /// All that reaches a match from outside. One that does not fit the world is a fault, and is
 /// skipped.
-using Command = std::variant<Join, Leave, SetInput, Choose, Operate, LoadSaved, SetRanks>;
+using Command = std::variant<Join, Leave, SetInput, Choose, Operate, LoadSaved, SetRanks, SetLag>;
 
 }  // namespace sametick

@@ -113,6 +113,14 @@ struct Leaderboard {
   bool lowest_first = false;
 };
 
+/// Has the world keep where its entities were, for Filter::seen_by.
+struct LagCompensation {
+  /// In ticks, and at most a second.
+  Fixed max_lag;
+  /// Whether walls hide entities from players.
+  bool line_of_sight = false;
+};
+
 struct Limits {
   static constexpr std::uint32_t most_entities = 1U << EntityId::slot_bits;
   static constexpr std::uint32_t most_players = 4096;
@@ -186,6 +194,7 @@ struct Rules {
   std::function<void(std::vector<Field>&)> migrate_saved;
   /// Names the function that runs for a seat after LoadSaved, or is empty.
   std::string on_reload;
+  std::optional<LagCompensation> lag_compensation;
 
   /// Whether the seat has a saved state.
   bool saves_players() const;

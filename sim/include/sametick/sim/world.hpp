@@ -94,6 +94,8 @@ struct Player {
   std::string identity;
   bool bot = false;
   Fixed sight;
+  /// As SetLag has it.
+  Fixed lag;
 
   friend bool operator==(const Player&, const Player&) = default;
 };
@@ -107,6 +109,8 @@ struct Filter {
   Name except_team;
   /// Only those whose middle is in line of sight of the query's.
   bool in_sight = false;
+  /// A seat, or the entity that it controls: entities count where World::position_seen_by has them.
+  EntityId seen_by;
 };
 
 struct RayHit {
@@ -372,6 +376,10 @@ class World {
   /// The first solid tile, or collidable body that passes the filter, on a line from a point on the
   /// map. A trigger counts only when the filter names a kind.
   std::optional<RayHit> cast_ray(Vec from, Vec to, const Filter& filter = {}) const;
+  /// Where a player saw an entity, by that player's lag. It is the present position if the player
+  /// was not sent the entity, if either of them has appeared or been teleported since, and if the
+  /// viewer is no seat and has none. Throws Error without Rules::lag_compensation.
+  Vec position_seen_by(EntityId id, EntityId viewer) const;
   /// The way round solid tiles, for a body of that half size, if there is one of at most
   /// `max_steps`. All who head for the same cell share one search.
   std::optional<PathStep> find_path(Vec from, Vec to, Fixed half_size = {},

@@ -12,4 +12,15 @@ game.player {
 game.leaderboard("richest", { state = "gold" })
 
 game.choice("spend", { run = function(player) player.gold = 0 end })
-game.menu("purse", { title = "{player.gold} {gold}", entries = { { label = "Spend", choice = "spend" } } })
+game.menu("purse", {
+  title = "{player.gold} {gold}",
+  entries = { { label = "Spend", choice = "spend" } },
+})
+
+game.kind("runner", { look = { glyph = "r" }, body = { hits_walls = false } })
+game.choice("shoot", {
+  arguments = { { name = "at", type = "entity" } },
+  run = function(player, target)
+    player.gold = #world.near(world.position_seen_by(target, player), 0.1, { seen_by = player })
+  end,
+})
