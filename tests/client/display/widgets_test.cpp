@@ -57,7 +57,8 @@ TEST(Hud, FlowsIntoMoreRowsAndKeepsThemWhenItemsGo) {
 
 TEST(Hud, ItsLastRowTakesTurnsAmongTheLinesThatDoNotFit) {
   std::vector<shown::HudItem> items;
-  for (const char* word : {"first line here", "second line here", "third line here", "fourth line here", "fifth line here"})
+  for (const char* word : {"first line here", "second line here", "third line here",
+                           "fourth line here", "fifth line here"})
     items.push_back({.text = word});
   const std::string fixed = " first line here\n second line here\n third line here\n";
   Hud hud;

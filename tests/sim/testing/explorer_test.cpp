@@ -56,7 +56,8 @@ class PlantedBug : public ::testing::TestWithParam<Planted> {};
 
 TEST_P(PlantedBug, IsFoundShrunkAndRecorded) {
 #ifdef __SANITIZE_ADDRESS__
-  if (GetParam().is_deep) GTEST_SKIP() << "this would take minutes here, and the plain build runs it";
+  if (GetParam().is_deep)
+    GTEST_SKIP() << "this would take minutes here, and the plain build runs it";
 #endif
   const std::vector<Finding> findings =
       first_findings(explorer_of(planted(GetParam().game)), 10'000'000);
@@ -74,8 +75,10 @@ TEST_P(PlantedBug, IsFoundShrunkAndRecorded) {
 // The way through the maze is 630 cells, which take 3,150 ticks. The sequence needs 600, and the
 // pause after the third round begins at 3,721.
 INSTANTIATE_TEST_SUITE_P(Explorer, PlantedBug,
-                         ::testing::Values(Planted{"maze", 6000, 900, true}, Planted{"sequence", 650, 21, true},
-                                           Planted{"exchange", 20, 16}, Planted{"combo", 20, 10, true},
+                         ::testing::Values(Planted{"maze", 6000, 900, true},
+                                           Planted{"sequence", 650, 21, true},
+                                           Planted{"exchange", 20, 16},
+                                           Planted{"combo", 20, 10, true},
                                            Planted{"rounds", 3721, 8}, Planted{"overflow", 2, 2}),
                          [](const auto& each) { return each.param.game; });
 
