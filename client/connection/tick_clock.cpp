@@ -43,6 +43,7 @@ void TickClock::set_pace(Time now, double ticks_per_s) {
   if (ticks_per_s == ticks_per_s_) return;
   ticks_when_paced_ = free_time(now);
   paced_at_ = now;
+  had_another_pace_ = ticks_per_s_ != 0;
   ticks_per_s_ = ticks_per_s;
   restart();
 }
@@ -58,7 +59,9 @@ void TickClock::on_snapshot(Time now, const replication::SnapshotHead& head, Dur
   const double outlier = outlier_s * ticks_per_s_;
   arrival_.add(static_cast<double>(head.tick.count) - free_time(now), outlier);
   round_trip_ticks_ = net::seconds_in(round_trip) * ticks_per_s_;
-  if (head.clock_offset) {
+  // Until input at the new pace has been answered, an offset compares two clocks that ran apart.
+  const bool is_stale = had_another_pace_ && now - paced_at_ < 2 * round_trip;
+  if (head.clock_offset && !is_stale) {
     const std::int64_t expected =
         std::llround((arrival_.mean + round_trip_ticks_) * clock_steps_per_tick);
     const std::int64_t steps = expected + static_cast<std::int16_t>(*head.clock_offset - expected);

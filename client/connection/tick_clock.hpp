@@ -47,6 +47,7 @@ class TickClock {
 
   double ticks_per_s_ = 0;
   Time paced_at_;
+  bool had_another_pace_ = false;
   double ticks_when_paced_ = 0;
   /// A snapshot's tick, less the free time when it arrives here.
   Estimate arrival_;

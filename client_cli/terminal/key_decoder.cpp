@@ -1,5 +1,6 @@
 #include "client_cli/terminal/key_decoder.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
@@ -184,6 +185,10 @@ Taken take_report(std::string_view bytes) {
     if (taken.bytes != 0) ++taken.bytes;
     return taken;
   }
+  // In application mode, a key of the keypad is `ESC O` and its character plus 64.
+  if (bytes.size() > 2 && bytes[1] == 'O' &&
+      (bytes[2] == 'M' || (bytes[2] >= 'j' && bytes[2] <= 'y')))
+    return {3, character_key(static_cast<char32_t>(bytes[2] - 64), 0)};
   if (bytes.starts_with("\x1b[[")) return take_console_function_key(bytes);
   for (std::size_t end = 2; end < bytes.size(); ++end) {
     if (bytes[end] >= '@' && bytes[end] <= '~')
@@ -210,12 +215,13 @@ InputEvent pasted(std::string_view bytes) {
 }  // namespace
 
 void join_pasted_lines(std::vector<InputEvent>& events) {
-  bool text_follows = false;
-  for (auto event = events.rbegin(); event != events.rend(); ++event) {
-    if (event->type != Type::press) continue;
-    if (event->key == "enter" && text_follows) *event = {.type = Type::paste, .text = " "};
-    text_follows |= !event->text.empty();
-  }
+  const auto last_text = std::find_if(events.rbegin(), events.rend(), [](const InputEvent& event) {
+    return event.type == Type::press && !event.text.empty();
+  });
+  std::replace_if(
+      events.begin(), last_text.base(),
+      [](const InputEvent& event) { return event.type == Type::press && event.key == "enter"; },
+      InputEvent{.type = Type::paste, .text = " "});
 }
 
 std::optional<InputEvent> KeyDecoder::take_paste(std::string_view& bytes) {

@@ -184,6 +184,11 @@ bool MatchSaver::handle(const Pass& pass, const saves::Resume& resume) {
   std::vector<std::string> lost;
   pass.tables.database().begin();
   for (const saves::SeatedPlayer& seat : resume.players) {
+    // An old match must not bring back a player whom the host has deleted.
+    if (!resume.starts_saving && !pass.tables.has(key.game, seat.player)) {
+      lost.push_back(seat.player);
+      continue;
+    }
     const PlayerTables::Lease lease = pass.tables.lock_lease(key.game, seat.player);
     const bool is_ours = lease.holder == key.id;
     const Holder holder = is_ours ? Holder::nobody : pass.holder(lease.holder);

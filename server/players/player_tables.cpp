@@ -174,6 +174,13 @@ bool PlayerTables::has_expired(const std::string& match) {
 
 // ---- Leases
 
+bool PlayerTables::has(const std::string& game, const std::string& player) {
+  return !database_
+              ->run("SELECT 1 FROM sametick_players WHERE game = $1 AND player = $2",
+                    {game, player})
+              .empty();
+}
+
 PlayerTables::Lease PlayerTables::lock_lease(const std::string& game, const std::string& player) {
   // The update changes nothing. It locks a row that is there, in the same step that makes a new
   // one.

@@ -40,6 +40,7 @@ class PlayerTables {
     /// Where a match ended that had this very data in a seat. See `end_match`.
     std::string ended_at;
   };
+  bool has(const std::string& game, const std::string& player);
 
   struct Wanted {
     std::string holder;

@@ -293,12 +293,13 @@ void SavedPlayers::follow(net::Time now, std::span<const Command> commands, cons
     Seats::Seat* seat = seats_.at(number);
     if (seat == nullptr || seat->loading || world_.seat(number)) continue;
     // A join may fail for other causes, and a tick reports only so many faults.
-    const std::optional<std::string> reason = saves::load_failure(report, number);
-    if (!reason && join != nullptr) continue;
+    if (join != nullptr && !saves::failed_to_load(report, number)) continue;
     // The world has no such seat, and needs no Leave.
     seat->loading = true;
-    dismiss(now, number, std::string(seat->identity),
-            reason.value_or("your saved data does not fit the game"));
+    // The fault may name private states and the server's files, so only the log has it.
+    dismiss(
+        now, number, std::string(seat->identity),
+        "your saved data does not fit the game, and is kept as it is; the server's log says why");
   }
 }
 

@@ -30,7 +30,7 @@ TickSaves SavesOfStep::finish(const World& after, const Report& report) const {
   for (const EntityId seat : after.seats())
     seated.emplace(after.player(seat).identity, after.player(seat).number);
   for (const auto& [number, identity] : loading_) {
-    if (!load_failure(report, number)) saves.loaded.push_back(identity);
+    if (!failed_to_load(report, number)) saves.loaded.push_back(identity);
     if (!seated.contains(identity)) saves.left.push_back(identity);
   }
   for (const Seat& gone : leaving_) {
@@ -48,15 +48,15 @@ TickSaves SavesOfStep::finish(const World& after, const Report& report) const {
   return saves;
 }
 
-std::optional<std::string> load_failure(const Report& report, PlayerNumber player) {
-  if (report.faults.empty()) return std::nullopt;
+bool failed_to_load(const Report& report, PlayerNumber player) {
+  if (report.faults.empty()) return false;
   const std::string start = join_text("the saved data of player ", static_cast<int>(player));
   for (const Fault& fault : report.faults) {
     if (!fault.entity && fault.message.starts_with(start) &&
         fault.message.find_first_not_of("0123456789", start.size()) == start.size())
-      return "your saved data" + fault.message.substr(start.size());
+      return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace sametick::saves

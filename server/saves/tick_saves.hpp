@@ -40,7 +40,7 @@ class SavesOfStep {
   std::vector<Seat> leaving_;
 };
 
-/// Why that player's saved data could not enter the match in this tick, if it could not.
-std::optional<std::string> load_failure(const Report& report, PlayerNumber player);
+/// Whether a tick refused the saved data of that player.
+bool failed_to_load(const Report& report, PlayerNumber player);
 
 }  // namespace sametick::saves

@@ -17,7 +17,7 @@ Rewind::Rewind(const World& world, const Simulation& simulation, EntityId viewer
   if (!store.exists(seat_)) return;
   const Extra& seat = store.extra(seat_.slot());
   const Fixed lag = std::min(seat.player.lag, settings->max_lag);
-  if (lag == 0 || !store.alive(seat.partner)) return;
+  if (lag == 0 || seat.player.bot || !store.alive(seat.partner)) return;
   own_ = seat.partner.slot();
   // A player who has since been put elsewhere was shown another part of the world.
   const std::optional<Vec> eye = simulation.history->position(store, own_, simulation.tick, lag);

@@ -53,7 +53,13 @@ std::vector<Field> migrated(const Rules& rules, const std::vector<Field>& data) 
   const bool is_current = fits_and_is_complete(rules.seat, data);
   if (is_current && std::ranges::none_of(data, is_undeclared)) return data;
   std::vector<Field> result = data;
-  rules.migrate_saved(result);
+  try {
+    rules.migrate_saved(result);
+  } catch (const Error&) {
+    // Such data is offered at each visit, in case the function has more to take away.
+    if (is_current) return data;
+    throw;
+  }
   const bool took_some = std::ranges::any_of(data, [&](const Field& field) {
     return is_undeclared(field) && field_named(result, field.name) == nullptr;
   });

@@ -247,6 +247,8 @@ void Tracer::tell(EntityId id, const Name& kind, std::string_view field, const V
   if (world_->tick() < filter_.from) return;
   if (filter_.field.empty() ? is_bookkeeping(field) : id && !is_within(field, filter_.field))
     return;
+  // Any entity may have room for a player's fields, but they mean something only for a seat.
+  if (kind != "seat" && field.starts_with("player.") && field != "player.partner") return;
   wording_.learn(*world_, id);
   wording_.learn_within(*world_, before);
   wording_.learn_within(*world_, after);

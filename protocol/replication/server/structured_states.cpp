@@ -13,6 +13,7 @@ bool StructuredStates::update(const ReplicationCache& cache, const ReplicationCa
     return cache.world().in_audience(seat, audience, record.id);
   };
   std::vector<bool> rights;
+  rights.reserve(sent.field_audiences.size());
   for (const Audience& audience : sent.field_audiences) rights.push_back(may_see(audience));
 
   Followed& followed = at(handle, state);

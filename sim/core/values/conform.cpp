@@ -108,6 +108,7 @@ Value conform_record(const Value& record, const StateSpec& spec) {
 Value conform_map(const Value& map, const StateSpec& spec) {
   check_count(map.item_count(), spec);
   std::vector<std::pair<Value, Value>> entries;
+  entries.reserve(map.item_count());
   for (std::size_t index = 0; index < map.item_count(); ++index) {
     entries.emplace_back(conform_key(map.key(index), spec), within(map, map.key(index), [&] {
                            return conform(map.item(index), *spec.item);

@@ -34,7 +34,8 @@ bool converts(Type from, Type to) {
 }
 
 /// `first` is the type of an argument that comes from the world, or unset if there is none.
-void check_arguments(Choice choice, Type first, List arguments, const Presentation& presentation) {
+void check_arguments(Choice choice, Type first, const List& arguments,
+                     const Presentation& presentation) {
   if (first != Type::unset) {
     if (choice.arguments.empty() || !converts(first, choice.arguments.front().type))
       fail("the first argument of choice ", quote(choice.name.view()),

@@ -97,6 +97,7 @@ Value ArgumentPicker::value(const StateSpec& spec, Type type, Random& random) co
     default: break;
   }
   std::vector<std::pair<Value, Value>> entries;
+  entries.reserve(spec.fields.size());
   for (const StateSpec& field : spec.fields)
     entries.emplace_back(field.name, value(field, field.type, random));
   if (!entries.empty()) return Value::map(std::move(entries));

@@ -64,7 +64,7 @@ struct History {
       covered += at->part.ticks;
     }
     Play play;
-    for (auto each = parts.rbegin(); each != parts.rend(); ++each) play.append(**each);
+    for (; !parts.empty(); parts.pop_back()) play.append(*parts.back());
     return play;
   }
 

@@ -48,6 +48,7 @@ TEST(KeyDecoder, ReadsTheKeypadTheLinuxConsoleAndThePlaceOfAKey) {
   EXPECT_EQ(decoded("\x1b[57419u\x1b[57417;1:3u\x1b[57422u\x1b[57427~\x1b[E\x1b[G"),
             "up ^left page_down begin begin begin");
   EXPECT_EQ(decoded("\x1b[[A\x1b[[D\x1b[[Ew"), "f1 f4 w");
+  EXPECT_EQ(decoded("\x1bOr\x1bOM"), "2 enter");
   const InputEvent azerty = KeyDecoder().feed("\x1b[122:90:119;2u").at(0);
   EXPECT_EQ(std::tie(azerty.key, azerty.physical_key), std::tuple("shift+z", "shift+w"));
 }

@@ -38,6 +38,16 @@ TEST_F(ChangingGames, AJoinMigratesOnceAndWhatIsNotDeclaredIsKept) {
             (players::StoredStates{{"hat", "true"}, {"silver", "70"}}));
 }
 
+TEST_F(ChangingGames, AMigrationThatFailsOnDataThatIsUpToDateLocksNobodyOut) {
+  store("ann", {{"silver", "70"}, {"hat", "true"}});
+  bank.install(
+      {.states = silver_version.states,
+       .more = "game.migrate(function(old) old.states.silver = old.states.gold * 10 end)"});
+  bank.start();
+  bank.join("ann");
+  EXPECT_EQ(bank.seated("ann", "silver"), "70");
+}
+
 TEST_F(ChangingGames, DataThatDoesNotFitOrCannotBeReadRefusesThePlayerAndStaysAsItIs) {
   store("ann", {{"gold", "true"}});
   store("bob", {{"gold", "1"}});
@@ -45,7 +55,8 @@ TEST_F(ChangingGames, DataThatDoesNotFitOrCannotBeReadRefusesThePlayerAndStaysAs
   bank.start();
   for (int attempt = 0; attempt < 2; ++attempt) {
     EXPECT_THAT(bank.ending_of(bank.connect("ann")),
-                ::testing::ContainsRegex("your saved data.*gold"));
+                HasSubstr("your saved data does not fit the game"));
+    EXPECT_GT(bank.server.rig.logged("does not fit the game: state \"gold\""), 0U);
     EXPECT_THAT(bank.ending_of(bank.connect("bob")), HasSubstr("\"gold\" cannot be read"));
   }
   EXPECT_FALSE(bank.join("cat")->status().over());

@@ -204,6 +204,17 @@ TEST_F(Saving, ARestartedMatchKeepsTheDataAndARestoredOneDoesNotBringBackTheOld)
   EXPECT_EQ(bank.stored("ann"), "50");
 }
 
+TEST_F(Saving, ARestoredMatchDoesNotBringBackAPlayerWhoWasDeleted) {
+  seat_two();
+  EXPECT_EQ(bank.server.operate([](LiveRoom& live) { live.restart(); }), "");
+  bank.run_for(1s);
+  EXPECT_EQ(bank.await(bank.server.store->remove("bank", bank.id_of("ann"))).failure, "");
+  EXPECT_EQ(bank.server.operate([](LiveRoom& live) { live.restore(""); }), "");
+  bank.run_for(2s);
+  EXPECT_TRUE(database.tables().find_by_id(bank.id_of("ann")).empty());
+  EXPECT_EQ(bank.stored("bob"), "100");
+}
+
 TEST_F(Saving, PagesOfALeaderboardComeOnlyWhenTheyChangeAndRecordingsVerifyWithNoStore) {
   bank.install({.more = "game.leaderboard('fame', { state = 'gold', size = 2 })"});
   seat_two();

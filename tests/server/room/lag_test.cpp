@@ -31,9 +31,10 @@ Match shooting_range(const std::string& max_rewind) {
     game.player { on_round = function(player) player:spawn("gunner", vec(2, 10)) end })";
   std::string rows;
   for (int row = 0; row < 20; ++row) rows += std::string(16, '.') + '\n';
-  const auto map = std::make_shared<const Map>(parse_text_map(rows, {.name = "range"}));
   return {{.source = {.scripts = {{"game.lua", script}}}, .map_names = {"range"}},
-          {.maps = [map](const std::string& /*name*/) { return map; }}};
+          {.maps = [rows](const std::string& /*name*/) {
+            return std::make_shared<const Map>(parse_text_map(rows, {.name = "range"}));
+          }}};
 }
 
 /// The share of hits by a client that draws 60 frames a second, and aims at what it has drawn.
@@ -95,6 +96,22 @@ TEST(LagCompensation, AClientThatReportsNoMomentGetsAnEstimateNearWhatOthersRepo
   };
   EXPECT_GT(lag(drawing), 4.5);
   EXPECT_NEAR(lag(silent), lag(drawing), 0.75);
+}
+
+TEST(LagCompensation, AClientIsInStepAgainSoonAfterTheRoomSlowsDown) {
+  Rig rig(shooting_range("1"));
+  rig.room->set_speed(2);
+  Rig::Peer& ada = rig.join({}, {.delay = 100ms});
+  rig.run_for(3s);
+  rig.room->set_speed(0.5);
+  for (int frame = 0; frame < 90; ++frame) {
+    rig.run_for(16'667us);
+    ada->frame(rig.now);
+  }
+  ada->set_input({.buttons = 1});
+  rig.run_for(250ms);
+  EXPECT_EQ(rig.world().get(rig.world().match(), "shots"), Value(1));
+  EXPECT_NEAR(rig.world().player(rig.seat(ada)).lag.to_double(), 4.75, 0.75);
 }
 
 TEST(LagCompensation, AGameThatDoesNotAskGetsNoCommandAndItsClientsReportNothing) {

@@ -15,8 +15,8 @@ using ::testing::ElementsAre;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
 
-std::vector<std::string> traced(const replay::Recording& recording, replay::TraceFilter filter,
-                                std::int64_t last) {
+std::vector<std::string> traced(const replay::Recording& recording,
+                                const replay::TraceFilter& filter, std::int64_t last) {
   std::vector<std::string> lines;
   std::optional<replay::Trace> trace;
   trace.emplace(recording, replay::PlaybackOptions{}, filter, [&](const replay::Change& change) {
