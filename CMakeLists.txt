@@ -27,6 +27,8 @@ if(NOT SAMETICK_SIM_ONLY)
   add_subdirectory(server)
   add_subdirectory(client)
   add_subdirectory(client_cli)
+  # Only the linter needs this one natively. client_web/build.sh builds the page.
+  add_subdirectory(client_web/glue EXCLUDE_FROM_ALL)
 endif()
 
 if(SAMETICK_TESTS)

@@ -11,6 +11,9 @@ packages_for() {
         libpq-dev libsqlite3-dev
       ;;
     test) echo git libgtest-dev libgmock-dev ncurses-base python3-minimal libpython3-stdlib ;;
+    # Node and Chromium often come from elsewhere, and then clash with these.
+    web) echo emscripten "$(command -v npm >/dev/null || echo npm ca-certificates)" ;;
+    browser) echo fonts-dejavu-core "$(command -v chromium >/dev/null || echo chromium)" ;;
     postgres) echo postgresql ;;
     package) echo git dpkg-dev file ;;
     bench) echo libchipmunk-dev ;;

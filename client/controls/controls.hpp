@@ -28,6 +28,10 @@ class Controls {
   /// What the frame turned out to show.
   void observe(const shown::View& view, client::Time now);
 
+  /// Holds until the next call, or until the keys are all let go.
+  void set_sticks(Vec move, Vec aim) { held_.set_sticks(move, aim); }
+
+  const Bindings& bindings() const { return bindings_; }
   display::Overlays& overlays() { return overlays_; }
   bool wants_to_leave() const { return wants_to_leave_; }
 

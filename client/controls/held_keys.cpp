@@ -131,6 +131,8 @@ HeldKeys::Pushed HeldKeys::pushed(client::Time now) {
     }
   }
   result.move = with_length(result.move, gentle ? gentle_push : Fixed(1));
+  if (result.move == Vec{}) result.move = sticks_.move;
+  if (result.aim == Vec{}) result.aim = sticks_.aim;
   return result;
 }
 

@@ -26,7 +26,12 @@ class HeldKeys {
   void release(std::string_view key);
   /// Takes a press of a key whose release will not be reported.
   void press(const std::string& key, const Action& action, client::Time now);
-  void release_all() { keys_.clear(); }
+  /// Analogue sticks, each of which counts while no key does its work. `move` is at most 1 long.
+  void set_sticks(Vec move, Vec aim) { sticks_ = {move, aim}; }
+  void release_all() {
+    keys_.clear();
+    sticks_ = {};
+  }
 
   struct Pushed {
     Vec move;
@@ -55,6 +60,7 @@ class HeldKeys {
 
   /// Oldest first.
   std::vector<Key> keys_;
+  Pushed sticks_;
   client::Duration repeat_delay_;
   bool learns_;
 };

@@ -18,6 +18,11 @@ int follow_axis(int corner, bool placed, int eye, int map_length, int window) {
   return std::clamp(std::clamp(corner, centered - slack, centered + slack), 0, map_length - window);
 }
 
+double glide_axis(double eye, double map_length, double window) {
+  if (map_length <= window) return (map_length - window) / 2;
+  return std::clamp(eye - window / 2, 0.0, map_length - window);
+}
+
 }  // namespace
 
 void Camera::follow(Vec eye, const TileMap& map, Size size) {
@@ -26,6 +31,13 @@ void Camera::follow(Vec eye, const TileMap& map, Size size) {
       follow_axis(corner_.column, placed_, eye_column, map.width() * tile_columns, size.columns),
       follow_axis(corner_.row, placed_, eye.y.floor(), map.height(), size.rows)};
   placed_ = true;
+}
+
+Offset Camera::glide(Vec eye, const TileMap& map, Offset window) {
+  const double left = glide_axis(eye.x.to_double(), map.width(), window.columns / tile_columns);
+  const double top = glide_axis(eye.y.to_double(), map.height(), window.rows);
+  corner_ = {whole(left) * tile_columns, whole(top)};
+  return {left * tile_columns - corner_.column, top - corner_.row};
 }
 
 Point Camera::point_of(Vec place, int glyph_columns) const {
@@ -39,8 +51,18 @@ Point Camera::point_of(Cell cell) const {
 }
 
 Vec Camera::place_of(Point point) const {
-  return {Fixed::from_double((corner_.column + point.column + 0.5) / tile_columns),
-          Fixed::from_double(corner_.row + point.row + 0.5)};
+  return place_at({point.column + 0.5, point.row + 0.5});
+}
+
+Vec Camera::place_at(Offset offset) const {
+  return {Fixed::from_double((corner_.column + offset.columns) / tile_columns),
+          Fixed::from_double(corner_.row + offset.rows)};
+}
+
+Offset Camera::slip_of(Vec place, int glyph_columns) const {
+  const Point point = point_of(place, glyph_columns);
+  return {place.x.to_double() * tile_columns - glyph_columns / 2.0 - corner_.column - point.column,
+          place.y.to_double() - 0.5 - corner_.row - point.row};
 }
 
 }  // namespace sametick::display

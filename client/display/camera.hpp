@@ -6,6 +6,12 @@
 
 namespace sametick::display {
 
+/// A distance in cells, which need not be whole.
+struct Offset {
+  double columns = 0;
+  double rows = 0;
+};
+
 /// Which part of the map a pane shows. A tile is two columns wide, so that it looks square.
 class Camera {
  public:
@@ -14,6 +20,9 @@ class Camera {
   /// Stands still while the eye stays near the middle, since each move redraws the whole map. Shows
   /// as little as it can of what lies beyond the map.
   void follow(Vec eye, const TileMap& map, Size size);
+  /// In place of `follow`: keeps the eye in the very middle, as far as the map's edges allow. The
+  /// pane starts at a whole tile. Returns how far into that tile the window starts.
+  Offset glide(Vec eye, const TileMap& map, Offset window);
   /// The next `follow` puts the eye in the very middle.
   void reset() { placed_ = false; }
 
@@ -22,6 +31,9 @@ class Camera {
   Point point_of(Cell cell) const;
   /// The middle of a character.
   Vec place_of(Point point) const;
+  Vec place_at(Offset offset) const;
+  /// What `point_of` has rounded away.
+  Offset slip_of(Vec place, int glyph_columns) const;
 
  private:
   /// The pane's top left corner, counted from the map's.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include <sametick/client/client.hpp>
 
@@ -21,6 +22,7 @@ class Feed {
   enum class Corner : std::uint8_t { top_right, bottom_left };
 
   void add(Line line);
+  std::deque<Line> take() { return std::exchange(lines_, {}); }
   /// Draws as many of the newest lines as fit, oldest on top. Without `now`, it draws expired ones
   /// too.
   void draw(const Pane& pane, Corner corner, std::optional<client::Time> now) const;

@@ -39,13 +39,17 @@ class Screen {
  public:
   static constexpr Size min_size{40, 12};
 
-  /// `server` is what the player is told they are connecting to.
-  explicit Screen(std::string server) : server_(std::move(server)) {}
+  /// `server` is what the player is told they are connecting to. With a layer, which must outlive
+  /// the screen, the map is drawn there.
+  explicit Screen(std::string server, MapLayer* layer = nullptr)
+      : server_(std::move(server)), world_(layer) {}
 
   /// Takes the client's events and chat. Call it for each frame, drawn or not, before `draw`.
   void update(client::Client& client, const shown::View& view, client::Time now);
   /// Shows a line of the client's own, among the chat.
   void notify(std::string text, client::Time now);
+  /// For a front end that shows the chat itself. The lines that it takes are not drawn.
+  std::deque<Feed::Line> take_chat() { return chat_.take(); }
   /// Keeps the scrolling of `overlays` within what the pages hold.
   void draw(Canvas& canvas, const client::Client& client, const shown::View& view,
             Overlays& overlays, client::Time now);

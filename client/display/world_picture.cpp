@@ -56,7 +56,17 @@ void WorldPicture::update(const client::Client& client, const shown::View& view)
 }
 
 Vec WorldPicture::place_under(Point point) const {
+  if (layer_ != nullptr) return camera_.place_at(layer_->pointer_at(point));
   return camera_.place_of({point.column - origin_.column, point.row - origin_.row});
+}
+
+void WorldPicture::write_moving(const Pane& pane, Point point, Vec place, int glyph_columns,
+                                std::string_view text, const Style& style) const {
+  if (layer_ != nullptr) {
+    layer_->add(point, camera_.slip_of(place, glyph_columns), text, style);
+  } else {
+    pane.write(point, text, style);
+  }
 }
 
 void WorldPicture::draw_tiles(const Pane& pane, const client::Client& client,
@@ -122,7 +132,7 @@ void WorldPicture::draw_labels(const Pane& pane, const shown::View& view,
       continue;
     }
     taken.push_back(place);
-    pane.write({left, place.row}, label, {theme::faint});
+    write_moving(pane, {left, place.row}, entity->position, Camera::tile_columns, label, {theme::faint});
   }
 }
 
@@ -137,16 +147,20 @@ void WorldPicture::draw_entity(const Pane& pane, const shown::Entity& entity, Ti
   const int across = std::clamp((half.x * 2).round(), 1, pane.columns());
   const int down = std::clamp((half.y * 2).round(), 1, pane.rows());
   const Vec first = entity.position - Vec{Fixed::ratio(across - 1, 2), Fixed::ratio(down - 1, 2)};
-  for (int y = 0; y < down; ++y)
-    for (int x = 0; x < across; ++x)
-      pane.write(camera_.point_of(first + Vec{x, y}, pane.width(glyph)), glyph, style);
+  const int width = pane.width(glyph);
+  for (int y = 0; y < down; ++y) {
+    for (int x = 0; x < across; ++x) {
+      const Vec place = first + Vec{x, y};
+      write_moving(pane, camera_.point_of(place, width), place, width, glyph, style);
+    }
+  }
 }
 
 void WorldPicture::draw_sights(const Pane& pane, const TileMap& map,
                                const shown::Entity& hero) const {
   const Vec place = hero.position + direction(hero.facing) * 3;
   if (!map.trace(hero.position, place, Blocks::movement))
-    pane.write(camera_.point_of(place, 1), pane.either("∘", "'"), {theme::bright});
+    write_moving(pane, camera_.point_of(place, 1), place, 1, pane.either("∘", "'"), {theme::bright});
 }
 
 bool WorldPicture::covers(Point point) const {
@@ -164,13 +178,27 @@ void WorldPicture::draw_cursor(const Pane& pane, const Cursor& cursor) const {
   }
 }
 
-void WorldPicture::draw(const Pane& pane, const client::Client& client, const shown::View& view,
+void WorldPicture::draw_marks(const Pane& pane, const client::Client& client,
+                              const shown::View& view, const std::optional<Cursor>& cursor) {
+  effects_.draw(pane, camera_, client.map(), view.tick);
+  if (const std::optional<Vec> inspected = client.inspection().position) {
+    constexpr int width = Camera::tile_columns;
+    const Point point = camera_.point_of(*inspected);
+    const Style style{.color = theme::accent, .bold = true};
+    write_moving(pane, {point.column - 1, point.row}, *inspected, width, "[", style);
+    write_moving(pane, {point.column + width, point.row}, *inspected, width, "]", style);
+  }
+  if (cursor) draw_cursor(pane, *cursor);
+}
+
+void WorldPicture::draw(const Pane& field, const client::Client& client, const shown::View& view,
                         const std::optional<Cursor>& cursor) {
-  if (pane.columns() == 0 || pane.rows() == 0) return;
-  origin_ = pane.origin();
-  size_ = pane.size();
-  camera_.follow(cursor && cursor->leads_camera ? cursor->place : view.eye, client.map(),
-                 pane.size());
+  if (field.columns() == 0 || field.rows() == 0) return;
+  origin_ = field.origin();
+  size_ = field.size();
+  const Vec eye = cursor && cursor->leads_camera ? cursor->place : view.eye;
+  if (layer_ == nullptr) camera_.follow(eye, client.map(), field.size());
+  const Pane pane = layer_ != nullptr ? layer_->begin(field, camera_, eye, client.map()) : field;
   const shown::Entity* hero = hero_of(client, view);
   draw_tiles(pane, client, view);
   if (hero != nullptr && !client.game().buttons.empty()) draw_sights(pane, client.map(), *hero);
@@ -183,20 +211,17 @@ void WorldPicture::draw(const Pane& pane, const client::Client& client, const sh
     return std::pair(a->look->layer, a->id) < std::pair(b->look->layer, b->id);
   });
   for (const shown::Entity* entity : layered) draw_entity(pane, *entity, view.tick, false);
-  effects_.draw(pane, camera_, client.map(), view.tick);
-  if (const std::optional<Vec> inspected = client.inspection().position) {
-    const Point point = camera_.point_of(*inspected);
-    const Style style{.color = theme::accent, .bold = true};
-    pane.write({point.column - 1, point.row}, "[", style);
-    pane.write({point.column + Camera::tile_columns, point.row}, "]", style);
+  if (layer_ != nullptr) {
+    layer_->add_drawn([&](const Pane& above) { draw_marks(above, client, view, cursor); });
+  } else {
+    draw_marks(pane, client, view, cursor);
   }
-  if (cursor) draw_cursor(pane, *cursor);
 
   if (hero == nullptr) return;
   draw_entity(pane, *hero, view.tick, true);
   if (view.tick < marked_until_ && client.player_number()) {
     const Point point = camera_.point_of(hero->position);
-    pane.write({point.column - 1, point.row + (point.row > 0 ? -1 : 1)}, "you",
+    write_moving(pane, {point.column - 1, point.row + (point.row > 0 ? -1 : 1)}, hero->position, Camera::tile_columns, "you",
                {.color = theme::accent, .bold = true});
   }
 }

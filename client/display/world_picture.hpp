@@ -5,6 +5,7 @@
 #include "client/display/camera.hpp"
 #include "client/display/effects.hpp"
 #include "client/display/fog.hpp"
+#include "client/display/map_layer.hpp"
 
 namespace sametick::display {
 
@@ -25,12 +26,15 @@ struct Cursor {
 /// The map and all that is on it.
 class WorldPicture {
  public:
+  /// With a layer, which must outlive it, it draws there and leaves its pane clear.
+  explicit WorldPicture(MapLayer* layer = nullptr) : layer_(layer) {}
+
   /// Call once for each frame, drawn or not, and before the others.
   void update(const client::Client& client, const shown::View& view);
   void add_effect(const shown::Event& event, const EventLook& look, Tick now) {
     effects_.add(event, look, now);
   }
-  void draw(const Pane& pane, const client::Client& client, const shown::View& view,
+  void draw(const Pane& field, const client::Client& client, const shown::View& view,
             const std::optional<Cursor>& cursor = {});
 
   /// The place on the map under a point of the canvas, as last drawn.
@@ -44,7 +48,13 @@ class WorldPicture {
   void draw_entity(const Pane& pane, const shown::Entity& entity, Tick now, bool is_hero) const;
   void draw_cursor(const Pane& pane, const Cursor& cursor) const;
   void draw_sights(const Pane& pane, const TileMap& map, const shown::Entity& hero) const;
+  void draw_marks(const Pane& pane, const client::Client& client, const shown::View& view,
+                  const std::optional<Cursor>& cursor);
+  /// Writes a text that moves along with a glyph of some width, whose middle is at a place.
+  void write_moving(const Pane& pane, Point point, Vec place, int glyph_columns,
+                    std::string_view text, const Style& style) const;
 
+  MapLayer* layer_;
   Camera camera_;
   Point origin_;
   Size size_;

@@ -281,7 +281,8 @@ Sequence Connection::write_packet(Time now, ByteView payload, Datagram& out) {
         limit - std::min(limit, contents.datagram_bytes() + fragment_overhead_bytes);
     if (room >= std::min(outgoing_.ready_bytes(), min_fragment_bytes)) {
       range = outgoing_.take(std::span(data).first(room));
-      contents.fragment = {static_cast<std::uint32_t>(range.begin), {data.data(), range.size()}};
+      contents.fragment = {static_cast<std::uint32_t>(range.begin),
+                           {data.data(), static_cast<std::size_t>(range.size())}};
       last_fragment_at_ = now;
     }
   }
