@@ -8,7 +8,7 @@ packages_for() {
         flatbuffers-compiler libfmt-dev liblua5.4-dev libsodium-dev libzstd-dev \
         zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libpugixml-dev libncurses-dev \
         libhttp-parser-dev libicu-dev libtomlplusplus-dev prometheus-cpp-dev libmpfr-dev \
-        libpq-dev libsqlite3-dev
+        libpq-dev libsqlite3-dev libssl-dev libwslay-dev
       ;;
     test) echo git libgtest-dev libgmock-dev ncurses-base python3-minimal libpython3-stdlib ;;
     postgres) echo postgresql ;;

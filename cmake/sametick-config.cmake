@@ -33,7 +33,7 @@ endif()
 if(sametick_wanted MATCHES "server" AND sametick_client_FOUND)
   sametick_find_server_dependencies(${sametick_mode})
   sametick_load(server CLI11 nlohmann_json prometheus-cpp pugixml tomlplusplus ZLIB
-    http_parser icu libpq mpfr sqlite3 xxhash)
+    crypto http_parser icu libpq mpfr sqlite3 wslay xxhash)
 endif()
 
 foreach(sametick_part IN LISTS sametick_FIND_COMPONENTS)

@@ -95,7 +95,8 @@ bool append_read(int descriptor, std::string& text) {
 
 LocalServer::LocalServer(std::vector<std::string> arguments, const std::string& password) {
   arguments.insert(arguments.begin(), find_server_program());
-  arguments.insert(arguments.end(), {"--listen", "127.0.0.1:0", "--json", "--exit-with-stdin"});
+  arguments.insert(arguments.end(),
+                   {"--listen", "127.0.0.1:0", "--web", "off", "--json", "--exit-with-stdin"});
   Descriptor ready;
   {
     Pipe input;

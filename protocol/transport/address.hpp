@@ -16,6 +16,9 @@ struct Address {
   std::uint16_t port = 0;
   /// The interface of a link-local IPv6 address.
   std::uint32_t scope = 0;
+  /// The server's number for the WebSocket that leads to this peer, or zero for UDP. It keeps apart
+  /// two peers of one IP address and port, and is no part of an address's text or origin.
+  std::uint32_t websocket = 0;
 
   static Address ipv4(std::array<std::uint8_t, 4> octets, std::uint16_t port = 0);
 

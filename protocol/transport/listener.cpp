@@ -180,6 +180,8 @@ Cookie Listener::cookie_for(Time time, const Address& address, const PublicKey& 
   writer.bytes(address.ip);
   writer.number<std::uint16_t>(address.port);
   writer.bytes(ephemeral.bytes);
+  // A cookie that was fetched over a WebSocket proves nothing about the UDP port of that number.
+  if (address.websocket != 0) writer.number<std::uint32_t>(address.websocket);
   Cookie cookie{};
   crypto_generichash(cookie.data(), cookie.size(), facts.data(), writer.size(),
                      cookie_secret_.bytes.data(), cookie_secret_.bytes.size());

@@ -38,11 +38,13 @@ Json player_json(const Present& present) {
   constexpr std::array roles{"player", "away", "bot", "spectator"};
   const Occupant& occupant = present.occupant;
   const auto if_connected = [&](const Json& value) { return occupant.address ? value : Json(); };
+  const net::Address address = occupant.address.value_or(net::Address{});
   return {{"room", present.room},
           {"name", occupant.name},
           {"role", roles.at(static_cast<std::size_t>(occupant.role))},
           {"id", occupant.id.empty() ? Json() : Json(occupant.id)},
-          {"address", if_connected(occupant.address.value_or(net::Address{}).text())},
+          {"address", if_connected(address.text())},
+          {"transport", if_connected(address.websocket != 0 ? "websocket" : "udp")},
           {"round_trip_ms",
            if_connected(occupant.connection.round_trip / std::chrono::milliseconds(1))},
           {"loss", if_connected(std::round(occupant.connection.loss * 1000) / 1000)}};

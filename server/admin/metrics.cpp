@@ -64,8 +64,8 @@ void add_totals(Page& page, const Counters& counters) {
   page.family("sametick_script_errors_total", "Calls of a script that were abandoned")
       .sample(counters.script_errors);
   page.family("sametick_room_failures_total", "Rooms that have failed").sample(counters.failures);
-  page.family("sametick_sent_bytes_total", "UDP payload sent").sample(counters.bytes_sent);
-  page.family("sametick_received_bytes_total", "UDP payload received")
+  page.family("sametick_sent_bytes_total", "Bytes of datagrams sent").sample(counters.bytes_sent);
+  page.family("sametick_received_bytes_total", "Bytes of datagrams received")
       .sample(counters.bytes_received);
   page.family("sametick_sent_datagrams_total", "Datagrams sent").sample(counters.datagrams_sent);
   page.family("sametick_received_datagrams_total", "Datagrams received")
@@ -124,6 +124,18 @@ void add_store(Page& page, const players::StoreMetrics& store) {
       .sample(store.refused_ticks);
 }
 
+void add_websockets(Page& page, const websocket::Metrics& websockets) {
+  page.family("sametick_websockets", "WebSockets that are open").sample(websockets.open);
+  page.family("sametick_websocket_discarded_datagrams_total",
+              "Datagrams discarded because a WebSocket's queue was full")
+      .sample(websockets.discarded_datagrams);
+  page.family("sametick_websocket_rejections_total", "WebSockets that were refused or cut off");
+  for (std::size_t number = 0; number < websocket::rejection_names.size(); ++number) {
+    page.sample(websockets.rejections[number],
+                {{"reason", std::string(websocket::rejection_names[number])}});
+  }
+}
+
 void add_process(Page& page) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -159,6 +171,7 @@ std::string metrics_text(const Overview& overview, const OutputMetrics& output) 
   add_totals(page, overview.counters);
   add_rooms(page, overview.rooms);
   add_store(page, output.store);
+  add_websockets(page, output.websockets);
   add_process(page);
   return page.text();
 }

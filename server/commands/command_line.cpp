@@ -165,7 +165,8 @@ void add_server_keys(CLI::App& command, config::Flags& flags) {
 }
 
 void add_serve(CLI::App& app, Run& run) {
-  auto [command, options] = add_command(app, run, "serve", "Host rooms over UDP", run_serve);
+  auto [command, options] =
+      add_command(app, run, "serve", "Host rooms for terminals and browsers", run_serve);
   add_server_keys(command, options.flags);
   command.add_flag("--json", options.json, "Once listening, print the address and key as JSON");
   command.add_flag("--exit-with-stdin", options.exit_with_stdin, "Stop when standard input ends");
@@ -359,6 +360,9 @@ void add_replay_serve(CLI::App& replay, Run& run) {
   add_force(serve, showing.force);
   serve.add_option("--listen", showing.listen, "Where to listen (default: any port on loopback)")
       ->type_name("HOST:PORT");
+  add_keys(serve, showing.web, [](const config::Key& key) {
+    return key.name == "web" || key.name == "web_dir" || key.name == "trusted_proxies";
+  });
   serve.add_flag("--json", showing.json, "Once listening, print the address and key as JSON");
   serve.add_flag("--exit-with-stdin", showing.exit_with_stdin, "Stop when standard input ends");
 }

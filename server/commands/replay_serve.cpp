@@ -15,7 +15,7 @@
 #include "server/commands/server_process.hpp"
 #include "server/replay/branch_room.hpp"
 #include "server/replay/replay_room.hpp"
-#include "server/scheduler/udp_service.hpp"
+#include "server/scheduler/socket_service.hpp"
 #include "server/scheduler/worker_pool.hpp"
 #include "sim/replay/branch.hpp"
 #include "sim/replay/verify.hpp"
@@ -119,6 +119,7 @@ int run_replay_serve(const ReplayServeOptions& options) {
   const ConsoleLog console(LogLevel::info);
   const Log& log = console.log();
   const net::Endpoint endpoint = net::Endpoint::parse(options.listen);
+  const config::WebSettings web(options.web, endpoint.port);
   const RecordingPart part = open_part(options.file, options.range);
   if (options.at != TickRange::unset) require_tick(part.recording, {options.at});
   std::optional<Branch> branch;
@@ -126,28 +127,32 @@ int run_replay_serve(const ReplayServeOptions& options) {
   std::unique_ptr<server::ScheduledRoom> room =
       branch ? branch->make_room(part.recording, log) : make_replay_room(options, part, log);
 
-  const net::UdpSocket socket = server::listen_or_fail(endpoint);
   net::Randomness randomness = net::Randomness::system();
   const net::KeyPair keys = net::KeyPair::generate(randomness);
   EventLoop loop;
-  std::optional<server::UdpService> service;
+  std::optional<server::SocketService> service;
   const auto wake = [&] { loop.post([&] { service->wake(); }); };
-  server::RoomScheduler scheduler({.stops_after_failures = 1}, keys, std::move(randomness),
-                                  std::make_unique<server::WorkerPool>(1, 1, socket, wake), log);
+  const server::SchedulerSettings settings{.stops_after_failures = 1};
+  server::GamePort port(endpoint, web, settings.listener.max_connections_per_address, log, wake);
+  server::RoomScheduler scheduler(settings, keys, std::move(randomness),
+                                  std::make_unique<server::WorkerPool>(1, 1, port.sockets(), wake),
+                                  log);
   scheduler.add_room(std::move(room), {});
   scheduler.mark_started();
-  service.emplace(loop, socket, scheduler);
+  service.emplace(loop, port.sockets(), scheduler);
+  port.open_web();
   const server::StopRequests stop_requests(loop, options.exit_with_stdin,
                                            [&](const std::string& /*why*/) {
                                              scheduler.stop_within(EventLoop::now(), {});
                                              service->wake();
                                            });
   if (options.json) {
-    server::print_ready_line(socket, keys.public_key);
+    server::print_ready_line(port, keys.public_key);
   } else {
     log(LogLevel::info, fmt::format("{} with: sametick play {}{} --server-key {}",
-                                    branch ? "play" : "watch", socket.local_address().text(),
+                                    branch ? "play" : "watch", port.udp().local_address().text(),
                                     branch ? "" : " --spectate", keys.public_key.text()));
+    port.log_link(branch ? "play" : "watch");
   }
   loop.run();
   if (branch && !scheduler.failed()) branch->finish();

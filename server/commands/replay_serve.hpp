@@ -4,6 +4,7 @@
 #include <string>
 
 #include "server/commands/replay_commands.hpp"
+#include "server/config/layer.hpp"
 
 namespace sametick {
 
@@ -22,6 +23,8 @@ struct ReplayServeOptions {
   bool force = false;
   /// Loopback, since whoever connects is shown every secret of the match.
   std::string listen = "127.0.0.1:0";
+  /// The keys of config::WebSettings.
+  config::Layer web;
   bool json = false;
   bool exit_with_stdin = false;
   Functions functions;

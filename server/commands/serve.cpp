@@ -16,7 +16,7 @@
 #include "server/commands/server_process.hpp"
 #include "server/config/printing.hpp"
 #include "server/http/server.hpp"
-#include "server/scheduler/udp_service.hpp"
+#include "server/scheduler/socket_service.hpp"
 #include "server/scheduler/worker_pool.hpp"
 #include "server/storage/folder_storage.hpp"
 
@@ -54,7 +54,8 @@ class Service {
         stop_requests_(loop_, options.exit_with_stdin,
                        [this](const std::string& why) { stop(why); }),
         adopt_requests_(loop_.on_signals({SIGUSR1}, [this](int /*signal*/) { adopt_changes(); })),
-        socket_(server::listen_or_fail(configuration.listen)),
+        port_(configuration.listen, configuration.web, configuration.connections_per_address, log_,
+              wake_from_any_thread()),
         data_(configuration.data),
         keys_(configuration.key ? *configuration.key
                                 : server_key(data_.path() / "server.key", log_)),
@@ -70,22 +71,24 @@ class Service {
         environment_{configuration,      storage_,    EventLoop::now, log_,
                      thread_cpu_time_ms, start_match, &store_},
         scheduler_(server::scheduler_settings(configuration), keys_, net::Randomness::system(),
-                   std::make_unique<server::WorkerPool>(
-                       configuration.threads, configuration.cores, socket_,
-                       [this] { loop_.post([this] { udp_.wake(); }); }),
+                   std::make_unique<server::WorkerPool>(configuration.threads, configuration.cores,
+                                                        port_.sockets(), wake_from_any_thread()),
                    log_),
         opener_(scheduler_, environment_),
-        udp_(loop_, socket_, scheduler_),
+        sockets_(loop_, port_.sockets(), scheduler_),
         proxy_(scheduler_, opener_, [this](std::function<void()> work) {
           loop_.post([this, work = std::move(work)] {
             work();
-            udp_.wake();
+            sockets_.wake();
           });
         }) {}
 
   int run();
 
  private:
+  std::function<void()> wake_from_any_thread() {
+    return [this] { loop_.post([this] { sockets_.wake(); }); };
+  }
   void check_receive_buffer() const;
   void open_http();
   void on_started(const std::exception_ptr& failure);
@@ -99,7 +102,7 @@ class Service {
   EventLoop loop_;
   server::StopRequests stop_requests_;
   EventLoop::Subscription adopt_requests_;
-  net::UdpSocket socket_;
+  server::GamePort port_;
   DataFolder data_;
   net::KeyPair keys_;
   server::BanList bans_;
@@ -109,7 +112,7 @@ class Service {
   server::RoomEnvironment environment_;
   server::RoomScheduler scheduler_;
   server::RoomOpener opener_;
-  server::UdpService udp_;
+  server::SocketService sockets_;
   server::SchedulerProxy proxy_;
   std::optional<http::Server> http_;
   std::optional<server::AgonesReporter> agones_;
@@ -121,6 +124,8 @@ int Service::run() {
       configuration_.agones ? server::AgonesReporter::sidecar() : std::nullopt;
   check_receive_buffer();
   open_http();
+  // The admin API comes first, since a host may have given it the TCP port of the game's number.
+  port_.open_web();
   if (sidecar) agones_.emplace(*sidecar, configuration_, proxy_, log_);
   scheduler_.set_bans(bans_.targets());
   opener_.start([this](const std::exception_ptr& failure) { on_started(failure); });
@@ -146,13 +151,13 @@ int Service::run() {
 
 void Service::check_receive_buffer() const {
   constexpr std::size_t wanted = net::UdpSocket::server_buffer_bytes;
-  if (socket_.receive_buffer_bytes() >= wanted) return;
+  if (port_.udp().receive_buffer_bytes() >= wanted) return;
   // No crowd comes to a server that only this machine can reach.
   log_(
-      socket_.local_address().is_loopback() ? LogLevel::info : LogLevel::warning,
+      port_.udp().local_address().is_loopback() ? LogLevel::info : LogLevel::warning,
       fmt::format("the UDP receive buffer has {} bytes and not {}, so a crowd's input may be lost; "
                   "on the host, run: sysctl -w net.core.rmem_max={}",
-                  socket_.receive_buffer_bytes(), wanted, wanted));
+                  port_.udp().receive_buffer_bytes(), wanted, wanted));
 }
 
 void Service::open_http() {
@@ -176,8 +181,8 @@ void Service::open_http() {
          join_text(error.what(), "; `admin` and `health` need --http ", http_->address().text()));
   }
   const auto output_metrics = [this] {
-    return server::OutputMetrics{disk_.lag(), socket_.failed_sends(), console_.dropped_lines(),
-                                 store_.metrics()};
+    return server::OutputMetrics{disk_.lag(), port_.udp().failed_sends(), console_.dropped_lines(),
+                                 store_.metrics(), port_.websocket_metrics()};
   };
   const server::Api api({configuration_, proxy_, disk_, store_, bans_, log_, output_metrics},
                         token);
@@ -192,12 +197,13 @@ void Service::on_started(const std::exception_ptr& failure) {
   if (failure) return;
   const std::string http = http_ ? http_->address().text() : "";
   log_(LogLevel::info, fmt::format("listening on {} (UDP) with key {}",
-                                   socket_.local_address().text(), keys_.public_key.text()));
+                                   port_.udp().local_address().text(), keys_.public_key.text()));
   if (http_) log_(LogLevel::info, "health, metrics and the admin API are at http://" + http);
+  port_.log_link("play");
   if (!options_.json) return;
   // Whoever waits for the line may read the log next.
   console_.flush();
-  server::print_ready_line(socket_, keys_.public_key, http);
+  server::print_ready_line(port_, keys_.public_key, http);
 }
 
 void Service::stop(const std::string& why) {
@@ -208,7 +214,7 @@ void Service::stop(const std::string& why) {
                            : fmt::format("stopping on {}, once rounds are over or in {:.0f} s", why,
                                          net::seconds_in(limit)));
   scheduler_.stop_within(EventLoop::now(), limit);
-  udp_.wake();
+  sockets_.wake();
 }
 
 void Service::adopt_changes() {
@@ -220,7 +226,7 @@ void Service::adopt_changes() {
       log_.in_room(room.status().listing.name)(LogLevel::error, printable(error.what()));
     }
   }));
-  udp_.wake();
+  sockets_.wake();
 }
 
 }  // namespace

@@ -9,8 +9,6 @@
 #include <cstdio>
 #include <utility>
 
-#include <sametick/sim/error.hpp>
-
 #include "base/json/json_text.hpp"
 
 namespace sametick::server {
@@ -39,21 +37,13 @@ StopRequests::StopRequests(net::EventLoop& loop, bool with_stdin,
   });
 }
 
-net::UdpSocket listen_or_fail(const net::Endpoint& endpoint) {
-  try {
-    return net::UdpSocket::listen(endpoint);
-  } catch (const Error& error) {
-    throw std::runtime_error(error.what());
-  }
-}
-
-void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key,
-                      const std::string& http) {
-  net::Address address = socket.local_address();
+void print_ready_line(const GamePort& port, const net::PublicKey& key, const std::string& http) {
+  net::Address address = port.udp().local_address();
   if (address.is_wildcard()) address = net::Address::ipv4({127, 0, 0, 1}, address.port);
   nlohmann::ordered_json line{
       {"address", address.text()}, {"port", address.port}, {"key", key.text()}};
   if (!http.empty()) line["http"] = http;
+  if (const std::optional<net::Endpoint> web = port.web_address()) line["web"] = web->text();
   print_json(line);
   std::fflush(stdout);
 }

@@ -2,7 +2,7 @@
 
 #include "protocol/transport/keys.hpp"
 #include "protocol/udp/event_loop.hpp"
-#include "protocol/udp/socket.hpp"
+#include "server/commands/game_port.hpp"
 
 // How `serve` and `replay serve` deal with the program or the person that started them.
 
@@ -21,13 +21,10 @@ class StopRequests {
   net::EventLoop::Subscription stdin_;
 };
 
-/// UdpSocket::listen, for which a port that is taken is a failure (status 1) and not bad usage.
-net::UdpSocket listen_or_fail(const net::Endpoint& endpoint);
-
 /// One line of JSON on standard output, for a program that has started a server on port 0:
 /// `{"address":"127.0.0.1:4747","port":4747,"key":"..."}`. The address is one to connect to from
-/// this machine. With an HTTP interface, `http` is its address.
-void print_ready_line(const net::UdpSocket& socket, const net::PublicKey& key,
+/// this machine. With an HTTP interface, `http` is its address, and so is `web` for the page.
+void print_ready_line(const GamePort& port, const net::PublicKey& key,
                       const std::string& http = {});
 
 }  // namespace sametick::server

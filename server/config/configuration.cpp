@@ -86,10 +86,21 @@ ConfigFile gather(const Flags& flags, const std::function<void(const std::string
   return given;
 }
 
+WebSettings::WebSettings(const Layer& keys, std::uint16_t game_port)
+    : is_off(keys.text("web") == "off"),
+      folder(keys.path("web_dir")),
+      trusted_proxies(read_key(keys, "trusted_proxies",
+                               [&] { return net::parse_subnets(keys.text("trusted_proxies")); })) {
+  if (is_off || keys.text("web").empty()) return;
+  address =
+      read_key(keys, "web", [&] { return net::Endpoint::parse(keys.text("web"), game_port); });
+}
+
 Configuration::Configuration(const ConfigFile& given)
     : keys(given.top),
       listen(read_key(keys, "listen", [&] { return net::Endpoint::parse(keys.text("listen")); })),
       http(http_endpoint(keys)),
+      web(keys, listen.port),
       data(keys.path("data")),
       cores(usable_cores()),
       threads(keys.number("threads") != 0 ? keys.number("threads") : cores + 1),

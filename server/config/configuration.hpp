@@ -7,6 +7,7 @@
 
 #include "protocol/transport/keys.hpp"
 #include "protocol/udp/endpoint.hpp"
+#include "protocol/udp/subnet.hpp"
 #include "server/config/config_file.hpp"
 #include "server/players/store_address.hpp"
 #include "server/room/room.hpp"
@@ -40,6 +41,19 @@ struct RoomPlan {
   Layer keys;
 };
 
+/// The keys that say how browsers are served.
+struct WebSettings {
+  /// `game_port` completes an address that has no port. Throws Error.
+  WebSettings(const Layer& keys, std::uint16_t game_port);
+
+  bool is_off = false;
+  /// Without one, the page is at the game's address and port, provided that it is installed.
+  std::optional<net::Endpoint> address;
+  /// It is empty for the shipped page.
+  std::filesystem::path folder;
+  std::vector<net::Subnet> trusted_proxies;
+};
+
 /// The keys, checked and given their types. docs/configuration.md says what each means.
 struct Configuration {
   /// Throws an Error that says where the value came from.
@@ -54,6 +68,7 @@ struct Configuration {
   Layer keys;
   net::Endpoint listen;
   std::optional<net::Endpoint> http;
+  WebSettings web;
   std::filesystem::path data;
   std::size_t cores = 0;
   std::size_t threads = 0;

@@ -11,11 +11,27 @@ namespace sametick {
 
 namespace fs = std::filesystem;
 
-fs::path shipped_games() {
+namespace {
+
+/// A folder that was installed with this program, or else an empty path.
+fs::path installed_folder(const char* name) {
   std::error_code error;
-  const fs::path installed = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path() /
-                             "share/sametick/games";
-  return !error && fs::is_directory(installed, error) ? installed : fs::path(SAMETICK_SOURCE_GAMES);
+  const fs::path installed =
+      fs::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "share" / name;
+  return !error && fs::is_directory(installed, error) ? installed : fs::path();
+}
+
+}  // namespace
+
+fs::path shipped_games() {
+  const fs::path installed = installed_folder("sametick/games");
+  return installed.empty() ? SAMETICK_SOURCE_GAMES : installed;
+}
+
+fs::path shipped_page() {
+  // A program that was installed without the page must not serve one from where it was built.
+  const fs::path installed = installed_folder("sametick");
+  return (installed.empty() ? SAMETICK_BUILD_FOLDER : installed) / "web";
 }
 
 fs::path find_game(const std::string& name) {

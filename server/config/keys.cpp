@@ -17,6 +17,11 @@ constexpr std::uint64_t day_s = 86400;
 constexpr Key key_table[] = {
     {"listen", whole, text, ":4747", "HOST:PORT", "The game's UDP port; no host means all"},
     {"http", whole, text, "127.0.0.1:4748", "HOST:PORT|off", "Health, metrics and the admin API"},
+    {"web", whole, text, "", "HOST:PORT|off",
+     "The page for browsers; if it is installed, the game's address and port on TCP"},
+    {"web_dir", whole, path, "", "DIR", "The page's files, in place of the shipped ones"},
+    {"trusted_proxies", whole, Key::Type::list, "", "ADDRESS[/BITS],...",
+     "The proxies whose X-Forwarded-For is believed"},
     {"data", whole, path, "sametick-data", "DIR", "Where the server keeps its files"},
     {"games", whole, path, "", "DIR", "A folder of games, searched before the shipped ones"},
     {"threads", whole, number, "0", "N", "Threads for rooms; 0 is one more than the cores", 0, 256},

@@ -91,7 +91,7 @@ Reply send(const net::Endpoint& server, const Request& request, net::Duration li
     if (state == Parser::State::in_head) continue;
     if (state != Parser::State::in_body && state != Parser::State::complete) break;
     reply.status = parser.head()->status;
-    reply.type = parser.head()->header("content-type").value_or("");
+    reply.type = parser.head()->headers.find("content-type").value_or("");
     if (receive && reply.ok()) {
       receive(parser.take_body());
     } else {

@@ -12,14 +12,30 @@ namespace {
 constexpr std::size_t file_piece_bytes = 64 * 1024;
 constexpr net::Duration linger_time = std::chrono::seconds(2);
 
+std::string reply_head(const Reply& reply, std::size_t body_bytes, const Headers& common) {
+  std::string head =
+      fmt::format("HTTP/1.1 {} {}\r\nConnection: {}\r\n", reply.status, reason_phrase(reply.status),
+                  reply.status == 101   ? "Upgrade"
+                  : reply.status == 426 ? "Upgrade, close"
+                                        : "close");
+  if (reply.status != 101 && reply.status != 304)
+    head += fmt::format("Content-Type: {}\r\nContent-Length: {}\r\n", reply.type, body_bytes);
+  if (reply.status == 401) head += "WWW-Authenticate: Bearer\r\n";
+  for (const Headers* headers : {&reply.headers, &common}) {
+    for (const auto& [name, value] : *headers) head += fmt::format("{}: {}\r\n", name, value);
+  }
+  return head + "\r\n";
+}
+
 }  // namespace
 
-Connection::Connection(asio::ip::tcp::socket socket, ConnectionContext& context)
+Connection::Connection(asio::ip::tcp::socket socket, const net::Address& peer,
+                       ConnectionContext& context)
     : socket_(std::move(socket)),
       executor_(socket_.get_executor()),
       timer_(executor_),
       context_(context),
-      reader_(context.handlers.guard, context.handlers.body_limit) {}
+      reader_(context.handlers.guard, context.handlers.body_limit, peer) {}
 
 void Connection::start(std::function<void()> on_closed) {
   on_closed_ = std::move(on_closed);
@@ -84,7 +100,11 @@ void Connection::on_bytes(std::string_view bytes) {
 
 void Connection::prepare_output(Step work) {
   state_ = State::answering;
-  asio::post(is_trusted_ ? context_.trusted_threads : context_.other_threads,
+  if (!context_.handlers.answers_may_wait) {
+    (this->*work)();
+    return write();
+  }
+  asio::post(is_trusted_ ? *context_.trusted_threads : *context_.other_threads,
              [self = shared_from_this(), work]() mutable {
                ((*self).*work)();
                const asio::any_io_executor executor = self->executor_;
@@ -104,14 +124,14 @@ void Connection::put_reply(Reply reply) {
       reply = error_reply(404, "this request cannot be served");
     }
   }
-  output_ = fmt::format(
-      "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: close\r\n{}\r\n",
-      reply.status, reason_phrase(reply.status), reply.type, reply.body.size() + file_bytes_left_,
-      reply.status == 401 ? "WWW-Authenticate: Bearer\r\n" : "");
+  output_ = reply_head(reply, reply.body.size() + reply.shared_body.size() + file_bytes_left_,
+                       context_.handlers.headers);
+  take_over_ = std::move(reply.take_over);
   if (reader_.wants_only_head()) {
     file_bytes_left_ = 0;
   } else {
     output_ += reply.body;
+    shared_output_ = reply.shared_body;
   }
 }
 
@@ -127,12 +147,21 @@ void Connection::write() {
   if (state_ == State::closed) return;
   state_ = State::writing;
   set_timeout(context_.limits.write_time);
-  asio::async_write(socket_, asio::buffer(output_),
+  const std::array<asio::const_buffer, 2> pieces{asio::buffer(output_),
+                                                 asio::buffer(std::exchange(shared_output_, {}))};
+  asio::async_write(socket_, pieces,
                     [self = shared_from_this()](std::error_code error, std::size_t /*count*/) {
                       if (error || self->state_ == State::closed) return self->close();
-                      if (self->file_bytes_left_ == 0) return self->linger();
-                      self->prepare_output(&Connection::put_file_piece);
+                      self->on_written();
                     });
+}
+
+void Connection::on_written() {
+  if (file_bytes_left_ > 0) return prepare_output(&Connection::put_file_piece);
+  if (!take_over_) return linger();
+  std::error_code error;
+  if (Descriptor released(socket_.release(error)); !error) take_over_(std::move(released));
+  close();
 }
 
 // To close with input unread resets the connection, and the caller might lose the reply (RFC 9112,

@@ -16,8 +16,8 @@ struct ConnectionContext {
   Limits limits;
   Handlers handlers;
   /// A trusted caller's request may wait long for a room or a disk. Others are answered meanwhile.
-  asio::thread_pool trusted_threads{4};
-  asio::thread_pool other_threads{2};
+  std::optional<asio::thread_pool> trusted_threads;
+  std::optional<asio::thread_pool> other_threads;
 };
 
 /// One request to a server and its reply. It is used on the thread of its socket's context.
@@ -25,7 +25,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
  public:
   enum class State : std::uint8_t { reading, answering, writing, lingering, closed };
 
-  Connection(asio::ip::tcp::socket socket, ConnectionContext& context);
+  Connection(asio::ip::tcp::socket socket, const net::Address& peer, ConnectionContext& context);
 
   /// `on_closed` is called once.
   void start(std::function<void()> on_closed);
@@ -41,12 +41,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void on_bytes(std::string_view bytes);
   void on_timeout();
   void set_timeout(net::Duration limit);
-  /// Runs `work` on a pool's thread, which has `output_` and the file to itself, and then writes.
+  /// Runs `work` and then writes. On a pool's thread, it has the output and the file to itself.
   void prepare_output(Step work);
   void answer();
   void put_reply(Reply reply);
   void put_file_piece();
   void write();
+  void on_written();
   void linger();
 
   asio::ip::tcp::socket socket_;
@@ -59,6 +60,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   RequestReader reader_;
   std::array<char, 4096> input_{};
   std::string output_;
+  std::string_view shared_output_;
+  std::function<void(Descriptor socket)> take_over_;
   std::ifstream file_;
   std::size_t file_bytes_left_ = 0;
 };

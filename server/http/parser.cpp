@@ -39,7 +39,10 @@ struct Parser::Progress {
   void end_header() {
     if (!std::exchange(has_value, false)) return;
     value.erase(value.find_last_not_of(" \t") + 1);
-    if (!has_head) head.headers.emplace(ascii_lower_case(name), value);
+    if (!has_head) {
+      const auto [header, is_new] = head.headers.values.try_emplace(ascii_lower_case(name), value);
+      if (!is_new) header->second += ", " + value;
+    }
     name.clear();
     value.clear();
   }
@@ -51,6 +54,8 @@ struct Parser::Progress {
       if (http_parser_parse_url(target.data(), target.size(), 0, &url) != 0) return false;
       head.path = target.substr(url.field_data[UF_PATH].off, url.field_data[UF_PATH].len);
       head.method = http_method_str(static_cast<http_method>(parser.method));
+      head.wants_upgrade = parser.upgrade != 0 && parser.method == HTTP_GET &&
+                           parser.http_major == 1 && parser.http_minor >= 1;
     }
     head.status = static_cast<int>(parser.status_code);
     if ((parser.flags & F_CONTENTLENGTH) != 0) head.content_length = parser.content_length;
@@ -82,11 +87,6 @@ struct Parser::Progress {
   bool has_value = false;
   std::string body;
 };
-
-std::optional<std::string_view> Parser::Head::header(const std::string& name) const {
-  const auto found = headers.find(name);
-  return found == headers.end() ? std::nullopt : std::optional<std::string_view>(found->second);
-}
 
 Parser::Parser(Type type) : progress_(std::make_unique<Progress>()) {
   http_parser_init(&progress_->parser, type == Type::request ? HTTP_REQUEST : HTTP_RESPONSE);

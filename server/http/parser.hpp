@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
+
+#include "server/http/message.hpp"
 
 namespace sametick::http {
 
@@ -19,15 +19,14 @@ class Parser {
   enum class State : std::uint8_t { in_head, in_body, complete, head_too_long, malformed };
 
   struct Head {
-    /// The name must be in lower case. Gives the first, if there are several.
-    std::optional<std::string_view> header(const std::string& name) const;
-
     std::string method;
     /// The path of a request, still encoded and without its query.
     std::string path;
     int status = 0;
     std::uint64_t content_length = 0;
-    std::map<std::string, std::string> headers;
+    ReceivedHeaders headers;
+    /// As in Request.
+    bool wants_upgrade = false;
   };
 
   explicit Parser(Type type);

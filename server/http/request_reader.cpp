@@ -25,7 +25,7 @@ std::string decode_path(std::string_view path) {
 
 std::string bearer_token(const Parser::Head& head) {
   constexpr std::string_view scheme = "bearer ";
-  const std::string_view header = head.header("authorization").value_or("");
+  const std::string_view header = head.headers.find("authorization").value_or("");
   if (ascii_lower_case(header.substr(0, scheme.size())) != scheme) return {};
   return std::string(header.substr(scheme.size()));
 }
@@ -52,11 +52,15 @@ std::optional<Reply> RequestReader::read(std::string_view bytes) {
 }
 
 std::optional<Reply> RequestReader::admit(const Parser::Head& head) {
-  if (head.header("transfer-encoding")) return error_reply(411, "a body needs a Content-Length");
-  if (head.header("content-encoding")) return error_reply(415, "a body cannot be compressed");
+  if (head.headers.find("transfer-encoding"))
+    return error_reply(411, "a body needs a Content-Length");
+  if (head.headers.find("content-encoding")) return error_reply(415, "a body cannot be compressed");
   request_ = {.method = wants_only_head() ? "GET" : head.method,
               .path = decode_path(head.path),
-              .token = bearer_token(head)};
+              .token = bearer_token(head),
+              .headers = head.headers,
+              .peer = peer_,
+              .wants_upgrade = head.wants_upgrade};
   if (std::optional<Reply> refusal = guard_(request_)) return refusal;
   const std::size_t limit = body_limit_ ? body_limit_(request_) : max_body_bytes;
   if (head.content_length > limit)
@@ -70,7 +74,7 @@ bool RequestReader::wants_only_head() const {
 
 bool RequestReader::expects_continue() const {
   return parser_.head() != nullptr &&
-         ascii_lower_case(parser_.head()->header("expect").value_or("")) == "100-continue";
+         ascii_lower_case(parser_.head()->headers.find("expect").value_or("")) == "100-continue";
 }
 
 }  // namespace sametick::http

@@ -19,8 +19,9 @@ using BodyLimit = std::function<std::size_t(const Request& request)>;
 class RequestReader {
  public:
   /// The guard must outlive this. Without a limit of its own, a body has `max_body_bytes`.
-  explicit RequestReader(const Guard& guard, BodyLimit body_limit = {})
-      : guard_(guard), body_limit_(std::move(body_limit)) {}
+  explicit RequestReader(const Guard& guard, BodyLimit body_limit = {},
+                         const net::Address& peer = {})
+      : guard_(guard), body_limit_(std::move(body_limit)), peer_(peer) {}
 
   /// Call it, with at least one byte, until it refuses or the request is complete.
   std::optional<Reply> read(std::string_view bytes);
@@ -39,6 +40,7 @@ class RequestReader {
 
   const Guard& guard_;
   BodyLimit body_limit_;
+  net::Address peer_;
   Parser parser_{Parser::Type::request};
   Request request_;
   bool is_admitted_ = false;

@@ -5,10 +5,13 @@
 #include <asio/ip/v6_only.hpp>
 #include <asio/post.hpp>
 
+#include <cstring>
 #include <future>
 #include <list>
+#include <map>
 
 #include "base/text/message.hpp"
+#include "protocol/udp/socket_address.hpp"
 #include "server/http/client.hpp"
 #include "server/http/connection.hpp"
 
@@ -46,6 +49,10 @@ class Server::Acceptor {
 
   void start(Handlers handlers) {
     context_.handlers = std::move(handlers);
+    if (context_.handlers.answers_may_wait) {
+      context_.trusted_threads.emplace(4);
+      context_.other_threads.emplace(2);
+    }
     accept();
     running_ = std::async(std::launch::async, [this] {
       const auto keep_running = asio::make_work_guard(io_);
@@ -56,7 +63,7 @@ class Server::Acceptor {
   bool stop(net::Duration limit) {
     asio::post(io_, [this] {
       socket_ = tcp::acceptor(io_);
-      for (const std::shared_ptr<Connection>& connection : std::list(connections_)) {
+      for (const auto& [connection, origin] : std::list(connections_)) {
         const Connection::State state = connection->state();
         if (state == Connection::State::reading || state == Connection::State::lingering)
           connection->close();
@@ -67,6 +74,14 @@ class Server::Acceptor {
   }
 
  private:
+  /// How many connections each origin has.
+  using Origins = std::map<net::Address, std::size_t>;
+
+  struct Caller {
+    std::shared_ptr<Connection> connection;
+    Origins::iterator origin;
+  };
+
   void listen(const tcp::endpoint& endpoint) {
     socket_ = tcp::acceptor(io_, endpoint.protocol());
     socket_.set_option(tcp::acceptor::reuse_address(true));
@@ -76,7 +91,7 @@ class Server::Acceptor {
   }
 
   void accept() {
-    socket_.async_accept([this](std::error_code error, tcp::socket socket) {
+    socket_.async_accept(accepted_from_, [this](std::error_code error, tcp::socket socket) {
       if (!socket_.is_open()) return;
       if (!error) {
         add(std::move(socket));
@@ -88,17 +103,31 @@ class Server::Acceptor {
     });
   }
 
-  void add(tcp::socket socket) {
-    if (connections_.size() >= context_.limits.connections) {
-      const auto oldest = std::ranges::find_if(connections_, [](const auto& connection) {
-        return !connection->is_trusted() && connection->state() != Connection::State::answering;
-      });
-      if (oldest == connections_.end()) return;
-      std::shared_ptr(*oldest)->close();
+  /// Closes a connection, if there is one that may be closed.
+  bool make_space() {
+    const Caller* chosen = nullptr;
+    for (const Caller& caller : connections_) {
+      const Connection& connection = *caller.connection;
+      if (connection.is_trusted() || connection.state() == Connection::State::answering) continue;
+      if (chosen == nullptr || caller.origin->second > chosen->origin->second) chosen = &caller;
     }
+    if (chosen == nullptr) return false;
+    std::shared_ptr(chosen->connection)->close();
+    return true;
+  }
+
+  void add(tcp::socket socket) {
+    if (connections_.size() >= context_.limits.connections && !make_space()) return;
+    net::SocketAddress from{};
+    std::memcpy(&from, accepted_from_.data(), accepted_from_.size());
+    const net::Address peer = net::from_socket_address(from);
+    const Origins::iterator origin = origins_.try_emplace(peer.origin()).first;
+    ++origin->second;
     const auto place = connections_.insert(
-        connections_.end(), std::make_shared<Connection>(std::move(socket), context_));
-    (*place)->start([this, place] {
+        connections_.end(),
+        {std::make_shared<Connection>(std::move(socket), peer, context_), origin});
+    place->connection->start([this, place] {
+      if (--place->origin->second == 0) origins_.erase(place->origin);
       connections_.erase(place);
       stop_if_done();
     });
@@ -112,8 +141,10 @@ class Server::Acceptor {
   tcp::acceptor socket_{io_};
   asio::steady_timer pause_{io_};
   net::Endpoint address_;
+  tcp::endpoint accepted_from_;
+  Origins origins_;
   /// The oldest comes first.
-  std::list<std::shared_ptr<Connection>> connections_;
+  std::list<Caller> connections_;
   ConnectionContext context_;
   std::future<void> running_;
 };

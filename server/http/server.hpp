@@ -18,10 +18,15 @@ struct Handlers {
   std::function<bool(const Request& request)> trusts;
   /// It may be empty, and must not wait.
   BodyLimit body_limit;
+  /// If not, `answer` runs on the thread that serves every connection, and no others are started.
+  bool answers_may_wait = true;
+  /// Every reply has these, refusals included.
+  Headers headers;
 };
 
 struct Limits {
-  /// One more takes the place of the oldest whose caller is not trusted and is being waited for.
+  /// One more takes the place of one whose caller is not trusted and is being waited for: the
+  /// oldest from the origin that has the most.
   std::size_t connections = 256;
   /// For all of a request, from when its connection is accepted.
   net::Duration request_time = std::chrono::seconds(5);

@@ -2,6 +2,6 @@
 sametick_library(scheduler
   SOURCES counters.cpp live_room.cpp live_room_match.cpp reloader.cpp
     room_directory.cpp room_opener.cpp room_scheduler.cpp router.cpp scheduler_proxy.cpp
-    seat_counts.cpp status.cpp turn_queue.cpp udp_service.cpp worker_pool.cpp
-  PUBLIC sametick_storage
+    seat_counts.cpp socket_service.cpp status.cpp turn_queue.cpp worker_pool.cpp
+  PUBLIC sametick_storage sametick_websocket
   PRIVATE fmt::fmt)

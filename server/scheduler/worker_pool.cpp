@@ -17,10 +17,10 @@ net::Duration thread_cpu_time() {
 
 }  // namespace
 
-WorkerPool::WorkerPool(std::size_t threads, std::size_t cores, const net::UdpSocket& socket,
+WorkerPool::WorkerPool(std::size_t threads, std::size_t cores, GameSockets sockets,
                        std::function<void()> wake)
     : most_busy_(std::min(threads, cores)),
-      socket_(socket),
+      sockets_(sockets),
       wake_(std::move(wake)),
       queue_(threads) {
   threads_.emplace_back([this] { work(); });
@@ -101,7 +101,7 @@ void WorkerPool::run_piece(Offer& offer, std::size_t lane, const net::SendDatagr
   if (!offer.failure) offer.failure = std::move(failure);
 }
 
-void WorkerPool::help(Offer& offer, net::SendBatch& outgoing, const net::SendDatagram& send,
+void WorkerPool::help(Offer& offer, OutgoingDatagrams& outgoing, const net::SendDatagram& send,
                       std::unique_lock<std::mutex>& lock) {
   const std::size_t lane = offer.lanes++;
   ++offer.helpers;
@@ -117,7 +117,7 @@ void WorkerPool::help(Offer& offer, net::SendBatch& outgoing, const net::SendDat
 }
 
 void WorkerPool::work() {
-  net::SendBatch outgoing(socket_);
+  OutgoingDatagrams outgoing(sockets_);
   Worker worker{[&](const net::Datagram& datagram) { outgoing.add(datagram); }};
   if (most_busy_ > 1) {
     worker.share = [&](const SharedWork& work) {

@@ -7,18 +7,18 @@
 #include <thread>
 #include <vector>
 
-#include "protocol/udp/socket.hpp"
+#include "server/scheduler/game_sockets.hpp"
 #include "server/scheduler/turn_queue.hpp"
 
 namespace sametick::server {
 
-/// Workers that are threads, on the real clock. Each sends straight to the socket. One that has no
+/// Workers that are threads, on the real clock. Each sends straight to the sockets. One that has no
 /// turn to run helps with another's SharedWork, a piece at a time.
 class WorkerPool final : public Workers {
  public:
   /// `wake` is called on a worker when a job is wanted back before the scheduler's alarm. The
-  /// socket must outlive this. Workers help each other only while fewer than `cores` are busy.
-  WorkerPool(std::size_t threads, std::size_t cores, const net::UdpSocket& socket,
+  /// sockets must outlive this. Workers help each other only while fewer than `cores` are busy.
+  WorkerPool(std::size_t threads, std::size_t cores, GameSockets sockets,
              std::function<void()> wake);
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;
@@ -48,14 +48,14 @@ class WorkerPool final : public Workers {
   void work();
   void share(const SharedWork& work, const net::SendDatagram& send);
   Offer* find_offer() const;
-  void help(Offer& offer, net::SendBatch& outgoing, const net::SendDatagram& send,
+  void help(Offer& offer, OutgoingDatagrams& outgoing, const net::SendDatagram& send,
             std::unique_lock<std::mutex>& lock);
   /// Runs the offer's next piece, without the lock.
   static void run_piece(Offer& offer, std::size_t lane, const net::SendDatagram& send,
                         std::unique_lock<std::mutex>& lock);
 
   const std::size_t most_busy_;
-  const net::UdpSocket& socket_;
+  GameSockets sockets_;
   std::function<void()> wake_;
   std::mutex mutex_;
   std::condition_variable has_work_;

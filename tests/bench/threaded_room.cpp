@@ -9,7 +9,7 @@ namespace sametick::bench {
 
 ThreadedRoom::ThreadedRoom(Match match, std::size_t threads, server::RoomHooks hooks)
     : room_({}, std::move(match), {}, {}, std::move(hooks)),
-      pool_(threads, threads, socket_, [this] { turn_done_.release(); }) {
+      pool_(threads, threads, {socket_}, [this] { turn_done_.release(); }) {
   job_.run = [this](const server::Worker& worker) {
     room_.receive(inbox_, {}, worker, drops_);
     room_.advance(room_.deadline(), worker);

@@ -19,7 +19,7 @@ void run_turn_on(std::size_t threads, std::size_t cores,
     done.count_down();
     return net::never;
   }};
-  WorkerPool pool(threads, cores, socket, [] {});
+  WorkerPool pool(threads, cores, {socket}, [] {});
   pool.submit({&job});
   pool.set_alarm(net::never);
   done.wait();

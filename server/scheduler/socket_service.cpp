@@ -1,4 +1,4 @@
-#include "server/scheduler/udp_service.hpp"
+#include "server/scheduler/socket_service.hpp"
 
 #include <algorithm>
 
@@ -18,39 +18,38 @@ constexpr net::Duration tight_drain_interval = std::chrono::milliseconds(3);
 
 }  // namespace
 
-UdpService::UdpService(net::EventLoop& loop, const net::UdpSocket& socket, RoomScheduler& scheduler)
+SocketService::SocketService(net::EventLoop& loop, GameSockets sockets, RoomScheduler& scheduler)
     : loop_(loop),
-      socket_(socket),
+      sockets_(sockets),
       scheduler_(scheduler),
       received_(net::datagrams_per_batch),
-      outgoing_(socket),
+      outgoing_(sockets),
       send_([this](const net::Datagram& datagram) { outgoing_.add(datagram); }),
       timer_(loop, [this] { turn(); }),
-      drain_interval_(socket.receive_buffer_bytes() >= roomy_buffer_bytes ? roomy_drain_interval
-                                                                          : tight_drain_interval),
+      drain_interval_(sockets.udp.receive_buffer_bytes() >= roomy_buffer_bytes
+                          ? roomy_drain_interval
+                          : tight_drain_interval),
       counted_from_(net::EventLoop::now()) {
-  watch_socket(true);
+  watch_sockets(true);
   wake();
 }
 
-void UdpService::turn() {
+void SocketService::turn() {
   const net::Time start = net::EventLoop::now();
   net::Time now = start;
   bool more = true;
   while (more && now - start < max_drain_time) {
-    const std::span<net::Datagram> batch = socket_.receive(received_);
-    for (const net::Datagram& datagram : batch) scheduler_.handle_datagram(now, datagram, send_);
-    datagrams_counted_ += batch.size();
-    more = batch.size() == received_.size();
+    more = receive(now);
     now = net::EventLoop::now();
   }
   scheduler_.advance(now, send_);
   if (scheduler_.finished()) loop_.stop();
-  const net::Time deadline = scheduler_.deadline();
+  net::Time deadline = scheduler_.deadline();
   outgoing_.flush();
+  if (sockets_.bridge != nullptr) deadline = std::min(deadline, sockets_.bridge->advance(now));
 
   if (now - counted_from_ >= counting_period) {
-    watch_socket(datagrams_counted_ < busy_datagrams);
+    watch_sockets(datagrams_counted_ < busy_datagrams);
     counted_from_ = now;
     datagrams_counted_ = 0;
   }
@@ -58,11 +57,25 @@ void UdpService::turn() {
   timer_.set(std::min(deadline, drain_at));
 }
 
-void UdpService::watch_socket(bool watch) {
+bool SocketService::receive(net::Time now) {
+  const auto route = [this, now](const net::Datagram& datagram) {
+    scheduler_.handle_datagram(now, datagram, send_);
+  };
+  const std::span<net::Datagram> batch = sockets_.udp.receive(received_);
+  std::ranges::for_each(batch, route);
+  const std::size_t reads = sockets_.bridge != nullptr ? sockets_.bridge->receive(now, route) : 0;
+  datagrams_counted_ += batch.size() + reads;
+  return batch.size() == received_.size() || reads == websocket::Bridge::reads_per_batch;
+}
+
+void SocketService::watch_sockets(bool watch) {
   if (!watch) {
     readable_.reset();
+    bridge_readable_.reset();
   } else if (!readable_) {
-    readable_ = loop_.on_readable(socket_.descriptor(), [this] { turn(); });
+    readable_ = loop_.on_readable(sockets_.udp.descriptor(), [this] { turn(); });
+    if (sockets_.bridge != nullptr)
+      bridge_readable_ = loop_.on_readable(sockets_.bridge->descriptor(), [this] { turn(); });
   }
 }
 
