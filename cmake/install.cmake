@@ -47,6 +47,9 @@ install(DIRECTORY protocol/schema/ DESTINATION share/sametick/schema COMPONENT d
 # The server looks for its games in ../share/sametick, from wherever it is.
 install(TARGETS sametick sametick-server DESTINATION bin COMPONENT programs)
 include(cmake/shipped_files.cmake)
+# The page is there only if client_web/build.sh has built it.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION share/sametick COMPONENT programs OPTIONAL
+  FILES_MATCHING REGEX "\\.(css|html|js|svg|wasm)$")
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/sametick COMPONENT programs)
 # Lua is linked into the programs, and its licence asks that its notice goes with them.
 file(READ ${LUA_INCLUDE_DIR}/lua.h lua_header)
@@ -78,5 +81,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_PACKAGE_DESCRIPTION "A server, a terminal client, games in Lua, and the C++ libraries beneath them.")
+set(CPACK_PACKAGE_DESCRIPTION "A server, clients for terminals and browsers, games in Lua, and the C++ libraries beneath them.")
 include(CPack)

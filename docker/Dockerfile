@@ -4,9 +4,10 @@ ARG BASE=debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /source
 COPY cmake/packages.sh cmake/
-RUN ["bash", "-c", "say() { echo \"$*\"; }; source cmake/packages.sh && need build"]
+RUN ["bash", "-c", "say() { echo \"$*\"; }; source cmake/packages.sh && need build web"]
 COPY . .
-RUN cmake --preset release \
+RUN client_web/build.sh \
+ && cmake --preset release \
  && cmake --build build/release --parallel "$(nproc)" --target sametick sametick-server \
  && cmake --install build/release --component programs --strip --prefix /stage
 

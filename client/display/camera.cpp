@@ -50,9 +50,7 @@ Point Camera::point_of(Cell cell) const {
   return {cell.x * tile_columns - corner_.column, cell.y - corner_.row};
 }
 
-Vec Camera::place_of(Point point) const {
-  return place_at({point.column + 0.5, point.row + 0.5});
-}
+Vec Camera::place_of(Point point) const { return place_at({point.column + 0.5, point.row + 0.5}); }
 
 Vec Camera::place_at(Offset offset) const {
   return {Fixed::from_double((corner_.column + offset.columns) / tile_columns),

@@ -132,7 +132,8 @@ void WorldPicture::draw_labels(const Pane& pane, const shown::View& view,
       continue;
     }
     taken.push_back(place);
-    write_moving(pane, {left, place.row}, entity->position, Camera::tile_columns, label, {theme::faint});
+    write_moving(pane, {left, place.row}, entity->position, Camera::tile_columns, label,
+                 {theme::faint});
   }
 }
 
@@ -160,7 +161,8 @@ void WorldPicture::draw_sights(const Pane& pane, const TileMap& map,
                                const shown::Entity& hero) const {
   const Vec place = hero.position + direction(hero.facing) * 3;
   if (!map.trace(hero.position, place, Blocks::movement))
-    write_moving(pane, camera_.point_of(place, 1), place, 1, pane.either("∘", "'"), {theme::bright});
+    write_moving(pane, camera_.point_of(place, 1), place, 1, pane.either("∘", "'"),
+                 {theme::bright});
 }
 
 bool WorldPicture::covers(Point point) const {
@@ -221,8 +223,8 @@ void WorldPicture::draw(const Pane& field, const client::Client& client, const s
   draw_entity(pane, *hero, view.tick, true);
   if (view.tick < marked_until_ && client.player_number()) {
     const Point point = camera_.point_of(hero->position);
-    write_moving(pane, {point.column - 1, point.row + (point.row > 0 ? -1 : 1)}, hero->position, Camera::tile_columns, "you",
-               {.color = theme::accent, .bold = true});
+    write_moving(pane, {point.column - 1, point.row + (point.row > 0 ? -1 : 1)}, hero->position,
+                 Camera::tile_columns, "you", {.color = theme::accent, .bold = true});
   }
 }
 

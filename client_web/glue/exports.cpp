@@ -61,15 +61,14 @@ extern "C" {
   std::unique_ptr<PageSession> session;
   refusal_of([&] {
     const Json json = Json::parse(buffers().argument);
-    session =
-        std::make_unique<PageSession>(time_of(now), client::Options{
-                                                        .room = json.at("room"),
-                                                        .name = json.at("name"),
-                                                        .password = json.at("password"),
-                                                        .spectate = json.at("spectate"),
-                                                        .list_rooms = json.at("listRooms"),
-                                                        .key = json.at("key"),
-                                                    });
+    session = std::make_unique<PageSession>(time_of(now), client::Options{
+                                                              .room = json.at("room"),
+                                                              .name = json.at("name"),
+                                                              .password = json.at("password"),
+                                                              .spectate = json.at("spectate"),
+                                                              .list_rooms = json.at("listRooms"),
+                                                              .key = json.at("key"),
+                                                          });
   });
   return session.release();
 }

@@ -6,12 +6,11 @@ const scrolling = ["up", "down", "page_up", "page_down", "home", "end"];
 
 /** Whether a key is for the focused control, and not for the game. */
 function isTheBrowsers(key: string, target: EventTarget | null): boolean {
-  if (key === "shift+tab") return true;
   if (!(target instanceof HTMLElement)) return false;
   if (target.closest("input, #chat-form, dialog:not([data-game-keys])")) return true;
   const control = target.closest("dialog, button");
   if (!control) return false;
-  if (key === "tab") return true;
+  if (key === "tab" || key === "shift+tab") return true;
   // The client steers through a menu's entries itself.
   if (control.matches(".entry, #menu")) return false;
   return activating.includes(key) || (scrolling.includes(key) && target.closest("#help") !== null);
@@ -27,6 +26,11 @@ export function watchKeyboard(isActive: () => boolean, labels: KeyLabels, send: 
     const key = event.key === "?" ? "?" : keyName(event.code, event.shiftKey);
     if (!isActive() || !key || !bareKey || isTheBrowsers(key, event.target)) return;
     event.preventDefault();
+    // Tab is the game's, so this is the way from the game to the buttons.
+    if (key === "shift+tab") {
+      document.querySelector<HTMLElement>("#bar button:not([hidden])")?.focus();
+      return;
+    }
     send({ type: "input", phase: event.repeat ? "repeat" : "press", key, bareKey });
   });
   window.addEventListener("keyup", (event) => {

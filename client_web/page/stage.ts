@@ -104,13 +104,14 @@ export class Stage {
   /** Lays the canvases, and the HTML that lies over the map, on whole pixels of the device. */
   private place(field: Rectangle, { columns, rows, cell }: Grid): void {
     const density = devicePixelRatio;
-    const margin = Math.floor((this.size.width * density - columns * cell) / 2);
-    const layout = JSON.stringify([field, columns, rows, cell, margin, density]);
+    const left = Math.floor((this.size.width * density - columns * cell) / 2);
+    const top = Math.floor((this.size.height * density - rows * 2 * cell) / 2);
+    const layout = JSON.stringify([field, columns, rows, cell, left, top, density]);
     if (layout === this.placedAs && this.map.canvas.width > 0) return;
     this.placedAs = layout;
     const lay = ({ style }: HTMLElement, { x, y, width, height }: Rectangle) => {
-      style.left = `${(margin + x * cell) / density}px`;
-      style.top = `${(y * 2 * cell) / density}px`;
+      style.left = `${(left + x * cell) / density}px`;
+      style.top = `${(top + y * 2 * cell) / density}px`;
       style.width = `${(width * cell) / density}px`;
       style.height = `${(height * 2 * cell) / density}px`;
     };
