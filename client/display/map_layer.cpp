@@ -7,7 +7,15 @@ namespace {
 
 /// A map is shown whole if its cells can then be at least this large, beside those of the text.
 constexpr double least_zoom = 0.7;
-constexpr double most_zoom = 2.5;
+constexpr double most_zoom = 2;
+/// Of any other map at least this much is shown, unless its cells would be smaller than the text's.
+constexpr Size least_window{80, 28};
+
+/// How large cells can be, beside the field's own, for so many of them to fit.
+double fitting_zoom(Size field, Size cells) {
+  return std::min(static_cast<double>(field.columns) / std::max(cells.columns, 1),
+                  static_cast<double>(field.rows) / std::max(cells.rows, 1));
+}
 
 }  // namespace
 
@@ -15,11 +23,9 @@ Pane MapLayer::begin(const Pane& field, Camera& camera, Vec eye, const TileMap& 
   field.fill(clear);
   field_origin_ = field.origin();
   field_size_ = field.size();
-  const double fitting = std::min(
-      static_cast<double>(field.columns()) / std::max(map.width() * Camera::tile_columns, 1),
-      static_cast<double>(field.rows()) / std::max(map.height(), 1));
-  const double wanted = fitting < least_zoom ? 1 : std::min(fitting, most_zoom);
-  cell_ = std::max(static_cast<int>(wanted * screen_cell_), 1);
+  double wanted = fitting_zoom(field_size_, {map.width() * Camera::tile_columns, map.height()});
+  if (wanted < least_zoom) wanted = std::max(fitting_zoom(field_size_, least_window), 1.0);
+  cell_ = std::max(static_cast<int>(std::min(wanted, most_zoom) * screen_cell_), 1);
 
   const double zoom = static_cast<double>(cell_) / screen_cell_;
   const Offset window{field.columns() / zoom, field.rows() / zoom};
@@ -37,7 +43,8 @@ void MapLayer::add(Point point, Offset slip, std::string_view text, const Style&
       point.row > ground_.size().rows)
     return;
   Canvas line({columns, 1}, false);
-  Pane(line).fill(clear);
+  // What is wider than a tile is a label, which could not be read among the tiles' glyphs.
+  if (columns <= Camera::tile_columns) Pane(line).fill(clear);
   Pane(line).write({}, text, style);
   add_spots(line, {point.column + slip.columns, point.row + slip.rows});
 }
@@ -47,7 +54,8 @@ void MapLayer::add_spots(const Canvas& canvas, Offset corner) {
   for (int row = 0; row < size.rows; ++row) {
     for (int column = 0; column < size.columns; ++column) {
       const Spot& spot = canvas.at({column, row});
-      if (spot.character == 0 || (spot.character == U' ' && !spot.reverse)) continue;
+      const bool is_blank = spot.character == U' ' && spot.background == clear && !spot.reverse;
+      if (is_blank || spot.character == 0) continue;
       sprites_.push_back(
           {{corner.columns + column - scroll_.columns, corner.rows + row - scroll_.rows},
            spot,

@@ -1,3 +1,3 @@
 sametick_test(display
-  SOURCES canvas_test.cpp screen_test.cpp widgets_test.cpp
+  SOURCES canvas_test.cpp map_layer_test.cpp screen_test.cpp widgets_test.cpp
   LINKS sametick_display sametick_rig)
