@@ -3,6 +3,7 @@
 #include <asio/post.hpp>
 #include <asio/write.hpp>
 #include <fmt/format.h>
+#include <netinet/tcp.h>
 
 #include <utility>
 
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::size_t file_piece_bytes = 64 * 1024;
 constexpr net::Duration linger_time = std::chrono::seconds(2);
+/// Without a limit, the system would hold megabytes for each caller that does not read.
+constexpr int max_unsent_bytes = 32 * 1024;
 
 std::string reply_head(const Reply& reply, std::size_t body_bytes, const Headers& common) {
   std::string head =
@@ -39,13 +42,18 @@ Connection::Connection(asio::ip::tcp::socket socket, const net::Address& peer,
 
 void Connection::start(std::function<void()> on_closed) {
   on_closed_ = std::move(on_closed);
+  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
+             sizeof max_unsent_bytes);
   set_timeout(context_.limits.request_time);
   read();
 }
 
 void Connection::close() {
-  if (std::exchange(state_, State::closed) == State::closed) return;
+  const State before = std::exchange(state_, State::closed);
+  if (before == State::closed) return;
   std::error_code ignored;
+  // The system would otherwise go on trying to deliver a reply that has been given up.
+  if (before == State::writing) socket_.set_option(asio::socket_base::linger(true, 0), ignored);
   socket_.close(ignored);
   timer_.cancel();
   std::exchange(on_closed_, {})();
@@ -167,10 +175,10 @@ void Connection::on_written() {
 // To close with input unread resets the connection, and the caller might lose the reply (RFC 9112,
 // section 9.6).
 void Connection::linger() {
+  state_ = State::lingering;
   if (reader_.is_complete()) return close();
   std::error_code ignored;
   socket_.shutdown(asio::socket_base::shutdown_send, ignored);
-  state_ = State::lingering;
   set_timeout(linger_time);
   read();
 }
