@@ -130,8 +130,8 @@ int run_replay_serve(const ReplayServeOptions& options) {
   net::Randomness randomness = net::Randomness::system();
   const net::KeyPair keys = net::KeyPair::generate(randomness);
   EventLoop loop;
-  std::optional<server::SocketService> service;
-  const auto wake = [&] { loop.post([&] { service->wake(); }); };
+  server::SocketService* running = nullptr;
+  const auto wake = [&] { loop.post([&] { running->wake(); }); };
   const server::SchedulerSettings settings{.stops_after_failures = 1};
   server::GamePort port(endpoint, web, settings.listener.max_connections_per_address, log, wake);
   server::RoomScheduler scheduler(settings, keys, std::move(randomness),
@@ -139,12 +139,13 @@ int run_replay_serve(const ReplayServeOptions& options) {
                                   log);
   scheduler.add_room(std::move(room), {});
   scheduler.mark_started();
-  service.emplace(loop, port.sockets(), scheduler);
+  server::SocketService service(loop, port.sockets(), scheduler);
+  running = &service;
   port.open_web();
   const server::StopRequests stop_requests(loop, options.exit_with_stdin,
                                            [&](const std::string& /*why*/) {
                                              scheduler.stop_within(EventLoop::now(), {});
-                                             service->wake();
+                                             service.wake();
                                            });
   if (options.json) {
     server::print_ready_line(port, keys.public_key);
