@@ -1,7 +1,7 @@
 #include "protocol/udp/endpoint.hpp"
 #include "tests/e2e/hosted.hpp"
 #include "tests/e2e/stallable_server.hpp"
-#include "tests/support/tcp_caller.hpp"
+#include "tests/support/callers/tcp_caller.hpp"
 namespace sametick::testing {
 namespace {
 

@@ -7,7 +7,7 @@
 
 #include "protocol/udp/socket.hpp"
 #include "tests/e2e/hosted.hpp"
-#include "tests/support/tcp_caller.hpp"
+#include "tests/support/callers/tcp_caller.hpp"
 
 // What a server must stand, and keep to itself, with no setting changed.
 

@@ -12,3 +12,7 @@ sametick_fuzzer(room LINKS sametick_rig)
 sametick_fuzzer(script LINKS sametick_match)
 sametick_fuzzer(variables LINKS sametick_hoard_game sametick_match)
 sametick_fuzzer(http_request LINKS sametick_http)
+sametick_fuzzer(web_request LINKS sametick_web)
+target_compile_definitions(fuzz-web_request PRIVATE
+  SAMETICK_FUZZ_PAGE="${CMAKE_CURRENT_SOURCE_DIR}/seeds/web_request")
+sametick_fuzzer(websocket_frames LINKS sametick_websocket)

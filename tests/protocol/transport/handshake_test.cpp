@@ -225,6 +225,17 @@ TEST(Listener, ACookieIsGoodForOneAddressAndAShortTime) {
   EXPECT_EQ(listener.handshake_count(), 0);
 }
 
+TEST(Listener, ACookieFromAWebSocketDoesNotProveTheUdpPortOfItsNumber) {
+  Listener listener = test_listener();
+  Address browser = client_address;
+  browser.websocket = 1;
+  const Datagram hello = proven_hello(listener, Time(9s), browser, test_keys(5).public_key);
+  Datagram over_udp = hello;
+  over_udp.path.remote = client_address;
+  EXPECT_EQ(offer(listener, Time(9s), over_udp).drop, Drop::bad_cookie);
+  EXPECT_EQ(offer(listener, Time(9s), hello).drop, std::nullopt);
+}
+
 TEST(Listener, AReplayedHandshakeAdmitsNobody) {
   DialRig rig;
   ASSERT_TRUE(rig.run());

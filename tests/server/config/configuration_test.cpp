@@ -32,6 +32,18 @@ TEST_F(Configuration, AFlagBeatsAVariableWhichBeatsTheFile) {
   EXPECT_THAT(out, HasSubstr("record = false"));
 }
 
+TEST_F(Configuration, TheKeysForBrowsersComeFromAFileAndAreChecked) {
+  const Exited printed =
+      print("web = ':8080'\nweb_dir = 'page'\ntrusted_proxies = ['::1', '10.0.0.0/8']");
+  EXPECT_THAT(printed.out, HasSubstr("web = \":8080\""));
+  EXPECT_THAT(printed.out, HasSubstr((folder.path() / "page").string()));
+  EXPECT_THAT(printed.out, HasSubstr("trusted_proxies = \"::1,10.0.0.0/8\""));
+  EXPECT_THAT(print("web = 'http://a'").err, HasSubstr("s.toml:1: web: \"http://a\" is not an"));
+  const Exited refused = print("", {"--trusted-proxies", "::1", "--trusted-proxies", "caddy"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("--trusted-proxies: \"caddy\" is not a numeric address"));
+}
+
 TEST_F(Configuration, SecretsAreHiddenAndMayComeFromFiles) {
   folder.write("secret", "\xef\xbb\xbfhush-hush-hush-hush\r\n");
   const Exited printed =

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <poll.h>
 
 #include <atomic>
 #include <deque>
@@ -6,8 +7,8 @@
 
 #include "server/http/client.hpp"
 #include "server/http/server.hpp"
+#include "tests/support/callers/tcp_caller.hpp"
 #include "tests/support/child.hpp"
-#include "tests/support/tcp_caller.hpp"
 
 namespace sametick::testing {
 namespace {
@@ -17,7 +18,8 @@ using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-/// A server that echoes a request. `/wait` waits for `release`, and `/file` sends `file`.
+/// A server that echoes a request. `/wait` waits for `release`, and `/file` and `/large` send those
+/// members.
 class Http : public ::testing::Test {
  protected:
   void start(const http::Limits& limits = {.request_time = 10min}) {
@@ -29,6 +31,7 @@ class Http : public ::testing::Test {
          },
          .answer = [this](const http::Request& request) -> http::Reply {
            if (request.path == "/file") return {.file = file};
+           if (request.path == "/large") return {.shared_body = large};
            if (request.path == "/wait") {
              ++waiting;
              released.wait();
@@ -44,6 +47,7 @@ class Http : public ::testing::Test {
 
   ScratchFolder folder;
   std::filesystem::path file = folder.path() / "file";
+  const std::string large = std::string(1024 * 1024, 'x');
   std::atomic<int> waiting = 0;
   std::optional<http::Server> server;
   std::promise<void> release;
@@ -124,6 +128,16 @@ TEST_F(Http, SlowCallersGiveWayToNewOnesAndATrustedOneDoesNot) {
   EXPECT_THAT(trusted.read_all(), EndsWith("POST / {}"));
 }
 
+TEST_F(Http, AnAddressWithManyConnectionsDisplacesOnlyItsOwn) {
+  start({.connections = 8, .request_time = 10min});
+  const TcpCaller neighbour(server->address().port, "GET /mine HTTP/1.1\r\n", 2);
+  std::deque<TcpCaller> crowd;
+  for (int count = 0; count < 50; ++count) crowd.push_back(call("GET"));
+  EXPECT_EQ(send({"GET", "/"}).status, 200);
+  neighbour.send("\r\n");
+  EXPECT_THAT(neighbour.read_all(), EndsWith("GET /mine "));
+}
+
 TEST_F(Http, TrustedRequestsThatWaitHoldUpNoOtherAndAreAnsweredBeforeAStop) {
   start();
   std::deque<TcpCaller> callers;
@@ -155,6 +169,16 @@ TEST_F(Http, AFileComesWholeAndOneThatShrinksIsNotTakenForWhole) {
   EXPECT_THROW(http::send(server->address(), {"GET", "/file"}, 60s,
                           [&](std::string_view /*piece*/) { resize_file(file, 0); }),
                std::runtime_error);
+}
+
+TEST_F(Http, ACallerThatStopsReadingIsResetAndLeavesNothingWithTheSystem) {
+  start({.request_time = 10min, .write_time = 100ms});
+  const TcpCaller stalled = call("GET /large HTTP/1.1\r\n\r\n");
+  pollfd reset{stalled.descriptor(), 0};
+  ASSERT_EQ(poll(&reset, 1, 60'000), 1);
+  EXPECT_LT(stalled.read_all().size(), large.size());
+  start();
+  EXPECT_TRUE(send({"GET", "/large"}).body == large);
 }
 
 TEST_F(Http, AClientGivesUpOnAServerThatSaysNothing) {

@@ -11,7 +11,10 @@ namespace sametick::testing {
 /// A connection to a port on loopback, which sends whatever it is given.
 class TcpCaller {
  public:
-  explicit TcpCaller(std::uint16_t port, std::string_view first_bytes = {});
+  /// It comes from 127.0.0.`host`.
+  explicit TcpCaller(std::uint16_t port, std::string_view first_bytes = {}, std::uint8_t host = 1);
+
+  int descriptor() const { return socket_.get(); }
 
   /// Returns false if the other end has gone.
   bool send(std::string_view bytes) const;

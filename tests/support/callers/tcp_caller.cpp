@@ -1,6 +1,7 @@
-#include "tests/support/tcp_caller.hpp"
+#include "tests/support/callers/tcp_caller.hpp"
 
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -9,8 +10,14 @@
 
 namespace sametick::testing {
 
-TcpCaller::TcpCaller(std::uint16_t port, std::string_view first_bytes)
+TcpCaller::TcpCaller(std::uint16_t port, std::string_view first_bytes, std::uint8_t host)
     : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const sockaddr_in own{AF_INET, 0, {htonl(INADDR_LOOPBACK - 1 + host)}};
+  if (host != 1 && bind(socket_.get(), reinterpret_cast<const sockaddr*>(&own), sizeof own) != 0)
+    throw std::runtime_error("cannot take another address on loopback");
+  // As browsers do.
+  const int on = 1;
+  setsockopt(socket_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
   if (connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
     throw std::runtime_error("cannot connect to the test's server");

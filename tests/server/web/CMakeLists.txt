@@ -1,0 +1,3 @@
+sametick_test(web
+  SOURCES forwarding_test.cpp site_test.cpp
+  LINKS sametick_web ZLIB::ZLIB)

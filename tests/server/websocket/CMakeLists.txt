@@ -1,0 +1,3 @@
+sametick_test(websocket
+  SOURCES bridge_test.cpp frames_test.cpp
+  LINKS sametick_websocket)
