@@ -8,10 +8,13 @@ sametick_program(bench
 target_compile_definitions(bench PRIVATE SAMETICK_ARENA="${PROJECT_SOURCE_DIR}/games/arena")
 
 # The scenes that run the real server program.
+if(NOT TARGET sametick_callers)
+  add_subdirectory(../support/callers callers)
+endif()
 target_sources(bench PRIVATE floor.cpp load_client.cpp netplay.cpp players.cpp process.cpp
   room_threads.cpp saves.cpp served_game.cpp threaded_room.cpp)
-target_link_libraries(bench PRIVATE sametick_client sametick_http sametick_json sametick_messages
-  sametick_scheduler sametick_udp)
+target_link_libraries(bench PRIVATE sametick_callers sametick_client sametick_http sametick_json
+  sametick_messages sametick_scheduler sametick_udp)
 target_compile_definitions(bench PRIVATE
   SAMETICK_BENCH_GAMES="${CMAKE_CURRENT_SOURCE_DIR}/games"
   SAMETICK_SERVER="$<TARGET_FILE:sametick-server>")

@@ -189,6 +189,45 @@ Result measure_arena(std::size_t count) {
   return beside_floor(name, cores, run);
 }
 
+Run run_on_transport(const CoreSplit& cores, std::size_t count, bool on_websockets) {
+  ServedGame server(cores, SAMETICK_ARENA,
+                    {"--map", "sprawl", "--max-players", std::to_string(count), "--web",
+                     on_websockets ? "127.0.0.1:0" : "off", "--log-level", "error"});
+  const auto players = on_websockets ? websocket_players(server.web_address(), count)
+                                     : load_players(server.address(), count);
+  players->run_for(2s);
+  const Run run = watch_run(cores, server, *players, 5);
+  server.stop();
+  // A server that served fewer would seem cheaper.
+  if (run.snapshots < 0.95 * run.ticks * static_cast<double>(count))
+    fail("the players did not get a snapshot in every tick");
+  return run;
+}
+
+/// The two take turns, so that a change in the machine's load falls on both alike.
+Result measure_websockets() {
+  constexpr std::size_t count = 256;
+  constexpr int turns = 3;
+  const CoreSplit cores;
+  fmt::print("websockets-256: 256 players of arena who move and fire, on WebSockets or on UDP\n");
+  std::vector<double> websocket_ns;
+  std::vector<double> udp_ns;
+  for (int turn = 0; turn < 2 * turns; ++turn) {
+    const bool on_websockets = turn % 2 == 0;
+    const Run run = run_on_transport(cores, count, on_websockets);
+    (on_websockets ? websocket_ns : udp_ns).push_back(run.cpu.median_ns);
+    fmt::print(
+        "  {:<13} {:.1f} us per client and tick; {:.2f} datagrams of {} bytes down, {:.2f} up\n",
+        on_websockets ? "WebSockets" : "UDP", run.cpu.median_ns / count / 1000,
+        run.load.down.datagrams_per_tick / count, run.load.down.datagram_bytes,
+        run.load.up.datagrams_per_tick / count);
+  }
+  const Result result{"websockets-256", summarise(websocket_ns), "UDP", summarise(udp_ns)};
+  fmt::print("  processor     {:.2f} times that of UDP\n",
+             result.ours.median_ns / result.theirs.median_ns);
+  return result;
+}
+
 Result measure_rooms() {
   constexpr std::size_t rooms = 200;
   const CoreSplit cores;
@@ -240,6 +279,7 @@ void add_netplay_scenes(std::vector<Scene>& scenes) {
   scenes.push_back({.name = "crowd", .measure_itself = measure_crowd});
   scenes.push_back({.name = "arena-1000", .measure_itself = [] { return measure_arena(1000); }});
   scenes.push_back({.name = "arena-2000", .measure_itself = [] { return measure_arena(2000); }});
+  scenes.push_back({.name = "websockets-256", .measure_itself = measure_websockets});
   scenes.push_back({.name = "rooms-200", .measure_itself = measure_rooms});
   scenes.push_back({.name = "idle-player", .measure_itself = measure_idle});
 }

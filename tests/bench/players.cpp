@@ -11,6 +11,7 @@
 #include "protocol/udp/event_loop.hpp"
 #include "protocol/udp/socket.hpp"
 #include "tests/bench/load_client.hpp"
+#include "tests/support/callers/websocket_caller.hpp"
 
 namespace sametick::bench {
 namespace {
@@ -81,8 +82,9 @@ class RealPlayers final : public Players {
 
 class LoadPlayers final : public Players {
  public:
-  LoadPlayers(const std::string& address, std::size_t count, std::size_t rooms)
-      : server_(net::resolve(net::Endpoint::parse(address)).front()) {
+  LoadPlayers(const std::string& address, std::size_t count, std::size_t rooms, bool on_websockets)
+      : server_(net::resolve(net::Endpoint::parse(address)).front()),
+        on_websockets_(on_websockets) {
     net::raise_descriptor_limit();
     input_timer_.set(next_input_at_);
     for (std::size_t index = 0; index < count; ++index) {
@@ -114,9 +116,11 @@ class LoadPlayers final : public Players {
 
  private:
   struct Member {
-    net::UdpSocket socket;
     net::Dialer dialer;
     LoadClient client;
+    // It has one of these two.
+    std::optional<net::UdpSocket> udp;
+    std::optional<testing::WebSocketCaller> websocket;
     net::EventLoop::Subscription readable;
   };
 
@@ -125,22 +129,28 @@ class LoadPlayers final : public Players {
                                .keys = net::KeyPair::generate(randomness_),
                                .join_request = replication::encode_join_request(request)};
     Member& member = members_.emplace_back(
-        Member{net::UdpSocket::open_for(server_),
-               net::Dialer(net::EventLoop::now(), std::move(settings), randomness_.fork()),
+        Member{net::Dialer(net::EventLoop::now(), std::move(settings), randomness_.fork()),
                LoadClient(members_.size())});
-    member.readable =
-        loop_.on_readable(member.socket.descriptor(), [this, &member] { receive(member); });
+    const int descriptor = on_websockets_
+                               ? member.websocket.emplace(server_.port).tcp.descriptor()
+                               : member.udp.emplace(net::UdpSocket::open_for(server_)).descriptor();
+    member.readable = loop_.on_readable(descriptor, [this, &member] { receive(member); });
     flush(member, net::EventLoop::now());
   }
 
   void receive(Member& member) {
     const net::Time now = net::EventLoop::now();
-    for (const net::Datagram& datagram : member.socket.receive(batch_)) {
+    const auto take = [&](net::ByteView datagram) {
       ++traffic_.datagrams_down;
-      traffic_.bytes_down += static_cast<double>(datagram.size);
-      const net::Receipt receipt = member.dialer.handle_datagram(now, datagram.view(), buffer_);
+      traffic_.bytes_down += static_cast<double>(datagram.size());
+      const net::Receipt receipt = member.dialer.handle_datagram(now, datagram, buffer_);
       if (net::Connection* connection = member.dialer.connection())
         member.client.take(*connection, receipt);
+    };
+    if (member.udp) {
+      for (const net::Datagram& datagram : member.udp->receive(batch_)) take(datagram.view());
+    } else {
+      while (const auto frame = member.websocket->poll()) take(net::bytes_of(frame->payload));
     }
     if (member.dialer.connection() == nullptr) flush(member, now);
   }
@@ -166,10 +176,15 @@ class LoadPlayers final : public Players {
   void send(const Member& member) {
     ++traffic_.datagrams_up;
     traffic_.bytes_up += static_cast<double>(outgoing_.size);
-    member.socket.send(outgoing_);
+    if (member.udp) {
+      member.udp->send(outgoing_);
+    } else {
+      member.websocket->send(net::text_of(outgoing_.view()));
+    }
   }
 
   net::Address server_;
+  bool on_websockets_;
   net::Randomness randomness_ = net::Randomness::system();
   net::EventLoop loop_;
   net::Time next_input_at_ = net::EventLoop::now();
@@ -190,7 +205,11 @@ std::unique_ptr<Players> real_players(const std::string& address, std::size_t co
 
 std::unique_ptr<Players> load_players(const std::string& address, std::size_t count,
                                       std::size_t rooms) {
-  return std::make_unique<LoadPlayers>(address, count, rooms);
+  return std::make_unique<LoadPlayers>(address, count, rooms, false);
+}
+
+std::unique_ptr<Players> websocket_players(const std::string& address, std::size_t count) {
+  return std::make_unique<LoadPlayers>(address, count, 0, true);
 }
 
 }  // namespace sametick::bench

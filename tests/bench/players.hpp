@@ -38,5 +38,7 @@ std::unique_ptr<Players> real_players(const std::string& address, std::size_t co
 /// LoadClients. With `rooms`, they are dealt out to rooms that are named by number.
 std::unique_ptr<Players> load_players(const std::string& address, std::size_t count,
                                       std::size_t rooms = 0);
+/// The same, each on a WebSocket.
+std::unique_ptr<Players> websocket_players(const std::string& address, std::size_t count);
 
 }  // namespace sametick::bench

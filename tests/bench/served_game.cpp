@@ -51,6 +51,7 @@ ServedGame::ServedGame(const CoreSplit& cores, const std::string& game,
   close(ready[0]);
   address_ = quoted_after(line, R"("address":")");
   http_address_ = quoted_after(line, R"("http":")");
+  web_address_ = quoted_after(line, R"("web":")");
 }
 
 ServedGame::~ServedGame() {

@@ -25,6 +25,8 @@ class ServedGame {
   ~ServedGame();
 
   const std::string& address() const;
+  /// It is empty unless the flags ask for that listener.
+  const std::string& web_address() const { return web_address_; }
   const Process& process() const { return *process_; }
   /// How many ticks all its rooms have run.
   double ticks() const;
@@ -43,6 +45,7 @@ class ServedGame {
   std::optional<Process> process_;
   std::string address_;
   std::string http_address_;
+  std::string web_address_;
 };
 
 }  // namespace sametick::bench
