@@ -18,7 +18,13 @@ services:
       # docs/saved-players.md says how to use the profile `postgres` instead.
       SAMETICK_STORE: ${SAMETICK_STORE:-sqlite}
       PGPASSWORD: ${POSTGRES_PASSWORD:-}
-    ports: ["4747:4747/udp"]
+    ports:
+      - 4747:4747/udp # Terminals.
+      - 4747:4747/tcp # Browsers, over plain HTTP. The profile `https` does not need it.
+    networks:
+      default:
+      proxy:
+        aliases: [game]
     volumes:
       - data:/data
       - ./sametick.toml:/etc/sametick.toml:ro
@@ -26,6 +32,27 @@ services:
     restart: unless-stopped
     logging:
       driver: local
+
+  # SAMETICK_DOMAIN=play.example.com docker compose --profile https up -d
+  caddy:
+    profiles: [https]
+    image: caddy:2.8.4
+    environment:
+      SAMETICK_DOMAIN: ${SAMETICK_DOMAIN:-localhost}
+      SAMETICK_UPSTREAM: game:4747
+    ports: ["80:80", "443:443", "443:443/udp"]
+    networks:
+      default:
+      proxy:
+        # sametick.toml names this address in trusted_proxies.
+        ipv4_address: 10.47.47.14
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - caddy:/data
+    cap_drop: [ALL]
+    cap_add: [NET_BIND_SERVICE]
+    security_opt: ["no-new-privileges:true"]
+    restart: unless-stopped
 
   bots:
     <<: *sametick
@@ -74,7 +101,16 @@ services:
       - ./monitoring/dashboard.json:/etc/grafana/dashboard.json:ro
     restart: unless-stopped
 
+networks:
+  # It gives Caddy an address that nothing else can have, since Docker hands out only `ip_range`.
+  proxy:
+    internal: true
+    ipam:
+      config:
+        - {subnet: 10.47.47.0/28, ip_range: 10.47.47.0/29}
+
 volumes:
+  caddy:
   data:
   postgres:
   prometheus:

@@ -7,10 +7,11 @@ spec:
   template:
     spec:
       ports:
+        # Agones makes `game-tcp` for browsers and `game-udp` for terminals, with one number.
         - name: game
           portPolicy: Dynamic
           containerPort: 4747
-          protocol: UDP
+          protocol: TCPUDP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
