@@ -14,8 +14,8 @@ RUN client_web/build.sh \
 FROM ${BASE}
 RUN apt-get update \
  && apt-get install -y --no-install-recommends libfmt9 libhttp-parser2.9 libicu72 libmpfr6 \
-      libpq5 libprometheus-cpp-core1.0 libpugixml1v5 libsodium23 libsqlite3-0 \
-      libtinfo6 libtomlplusplus3 libxxhash0 libzstd1 ncurses-base zlib1g \
+      libpq5 libprometheus-cpp-core1.0 libpugixml1v5 libsodium23 libsqlite3-0 libssl3 \
+      libtinfo6 libtomlplusplus3 libwslay1 libxxhash0 libzstd1 ncurses-base zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --no-create-home --home-dir /data sametick \
  && install -d -m 700 -o sametick -g sametick /data
@@ -24,7 +24,7 @@ ENV SAMETICK_DATA=/data LANG=C.UTF-8
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
-EXPOSE 4747/udp
+EXPOSE 4747/udp 4747/tcp
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["sametick-server", "health"]
 ENTRYPOINT ["sametick-server"]
 CMD ["serve", "--bots", "4"]

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the image `sametick` with docker or buildah, and plays a match inside it.
+# Builds the image `sametick` with docker or buildah, and tries the page and a match inside it.
 # Usage: [BUILDER=docker|buildah] docker/build_image.sh [BASE IMAGE]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -18,4 +18,4 @@ else
   echo "dev: this needs a running Docker engine, or buildah" >&2
   exit 1
 fi
-echo "dev: the image \`sametick\` is built, and plays" >&2
+echo "dev: the image \`sametick\` is built, serves the page, and plays" >&2

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs inside the image: plays a match against the server there, and verifies its recording.
+# Runs inside the image: fetches the page from the server there, plays a match against it, and
+# verifies its recording.
 set -eu
 [ "$(id -u)" != 0 ] || { echo "the image runs as root" >&2; exit 1; }
 
@@ -12,6 +13,14 @@ done
 address=$(cut -d '"' -f 4 /data/ready)
 
 sametick-server health
+# The image has no HTTP client, so bash asks.
+for file in index.html page.js page.css client.wasm; do
+  bash -c 'exec 3<>"/dev/tcp/${1/://}" &&
+    printf "GET /%s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n" "${2#index.html}" "$1" >&3 &&
+    cat <&3' fetch "$address" "$file" >/data/reply
+  head -n 1 /data/reply | grep -q ' 200 '
+  sed '1,/^\r$/d' /data/reply | cmp - "/usr/local/share/sametick/web/$file"
+done
 echo '{"move":[1,0]}' | sametick headless "$address" --ascii --ticks 90 >/data/frames
 tail -n 24 /data/frames
 sametick-server admin rooms

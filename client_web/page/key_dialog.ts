@@ -12,6 +12,7 @@ export function setUpKeyDialog(core: Core, profile: Profile): void {
   const file = byId("key-file", HTMLInputElement);
   const outcome = part("key-outcome");
 
+  part("key-insecure").hidden = isSecureContext;
   part("open-key").onclick = () => {
     text.value = file.value = "";
     setText(outcome, "");

@@ -24,7 +24,13 @@ export function watchKeyboard(isActive: () => boolean, labels: KeyLabels, send: 
     const bareKey = keyName(event.code, false);
     // The hint for help says "?", which is in another place on nearly every layout.
     const key = event.key === "?" ? "?" : keyName(event.code, event.shiftKey);
-    if (!isActive() || !key || !bareKey || isTheBrowsers(key, event.target)) return;
+    if (!isActive() || !key || !bareKey) return;
+    if (isTheBrowsers(key, event.target)) {
+      // A key that was held to fire must not press the button that has just got the focus.
+      const isButton = event.target instanceof HTMLButtonElement;
+      if (event.repeat && isButton && activating.includes(key)) event.preventDefault();
+      return;
+    }
     event.preventDefault();
     // Tab is the game's, so this is the way from the game to the buttons.
     if (key === "shift+tab") {

@@ -68,7 +68,7 @@ export class Match {
   ) {
     this.statusView = new StatusView({ backToRooms, retry: (password) => this.retry(password) });
     watchKeyboard(() => this.visit !== undefined, this.labels, this.send);
-    watchPointer(this.stage, this.send);
+    watchPointer(this.stage, this.send, this.focus);
     const releaseAll = () => this.send({ type: "release_all" });
     window.addEventListener("blur", releaseAll);
     document.addEventListener("visibilitychange", releaseAll);
@@ -85,6 +85,7 @@ export class Match {
     this.link = link;
     this.view.hidden = false;
     const name = this.profile.name || `guest ${Math.floor(Math.random() * 9000) + 1000}`;
+    // From now on the name is this tab's own, even if it came from another.
     if (this.profile.name) this.profile.name = name;
     const password = this.profile.password(link.room);
     const options = { ...link, name, password, key: this.profile.key, listRooms: false };
@@ -172,6 +173,7 @@ export class Match {
     if (status) visit.status = status;
     if (overlays) visit.overlays = overlays;
     if (overlays || menu || status) this.showOverlays(visit);
+    if (status?.cause === "wrong_password") this.profile.setPassword(visit.link.room, "");
     if (status?.cause === "replaced") this.tabs.postMessage(seatOf(visit));
 
     const isSilent = visit.connection.silenceMs() > silenceMs;

@@ -8,7 +8,7 @@ const buttons = [
 ] as const;
 
 /** Passes the mouse, or one finger on the map, to the client. */
-export function watchPointer(stage: Stage, send: Send): void {
+export function watchPointer(stage: Stage, send: Send, focus: () => void): void {
   const surface = stage.element;
   let held = 0;
   let holder: number | undefined;
@@ -18,7 +18,7 @@ export function watchPointer(stage: Stage, send: Send): void {
     if (event.type === "pointerdown" && holder === undefined) {
       holder = event.pointerId;
       surface.setPointerCapture(holder);
-      surface.focus();
+      focus();
     }
     if (holder === undefined ? event.pointerType === "touch" : event.pointerId !== holder) return;
     const now = holder === undefined || event.type === "pointercancel" ? 0 : event.buttons;

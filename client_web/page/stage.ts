@@ -43,6 +43,11 @@ export class Stage {
     new ResizeObserver(() => {
       this.size = this.element.getBoundingClientRect();
     }).observe(this.element);
+    // A browser may drop what canvases hold, as phones do in the background. New atlases have all
+    // painted again.
+    const repaint = () => this.atlases.clear();
+    document.addEventListener("visibilitychange", repaint);
+    this.screen.canvas.addEventListener("contextrestored", repaint);
   }
 
   /** Starts afresh, with the glyphs of another session. */

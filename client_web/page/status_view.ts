@@ -36,7 +36,7 @@ export class StatusView {
   show(status: Status, isSilent: boolean, gavePassword: boolean): void {
     this.waiting.hidden = isOver(status) || (status.state === "playing" && !isSilent);
     if (status.cause === "wrong_password") {
-      setText(part("password-problem"), gavePassword ? "That password is wrong." : "");
+      setText(part("password-problem"), gavePassword ? explain(status) : "");
       setModal(this.asking, true);
     } else if (status.cause === "replaced") {
       this.end("You are playing elsewhere", explain(status), "Play here");

@@ -4,6 +4,7 @@ import { type Controls, type KeyButton, keyCommand, type Overlays, type Send } f
 
 /** The purposes of the hints that a button stands for. */
 const stockButtons = ["help", "scores", "chat", "leave"];
+const arrows: Record<string, string> = { left: "←", right: "→", up: "↑", down: "↓" };
 
 function watchingButtons({ role, paused, compares, inspects }: Controls): KeyButton[] {
   const buttons: [string, string][] = [];
@@ -66,7 +67,8 @@ export class Toolbar {
   }
 
   private showKey(target: HTMLElement, key: string | undefined): void {
-    target.dataset.key = !key || key.startsWith("mouse_") ? "" : this.labels.translate(key);
+    const isKey = key !== undefined && !key.startsWith("mouse_");
+    target.dataset.key = isKey ? (arrows[key] ?? this.labels.translate(key)) : "";
   }
 
   /** The buttons are kept, so that one whose label changes keeps the focus. */

@@ -42,7 +42,7 @@ scenario("A room asks for its password, and its link holds none", async (rig) =>
   const password = page.getByLabel("Password", { exact: true });
   await password.fill("barley");
   await password.press("Enter");
-  await says(page, "That password is wrong.");
+  await says(page, "Wrong password");
   await password.fill("sesame");
   await password.press("Enter");
   await shows(page, "gold 10;");

@@ -40,7 +40,12 @@ scenario("A browser and a terminal see each other move, shoot and chat", async (
   terminal.write({ chat: "hello yourself" });
   await says(page, "Tom: hello yourself");
 
+  // Space repeats while the question is up, and does not answer it.
+  await page.keyboard.down("Space");
   await page.keyboard.press("Escape");
+  await page.keyboard.down("Space");
+  await page.keyboard.up("Space");
+  await shows(page, /trigger up;\s+shots 2 /);
   await page.getByRole("dialog", { name: "Leave the match?" }).waitFor();
   await page.keyboard.press("Enter");
   await terminal.until(({ players }) => players?.length === 1);

@@ -18,6 +18,9 @@ grep -q 'any prefix/usr/share/sametick/games/arena' log
 "$prefix/bin/sametick-server" replay verify match.tick
 "$prefix/bin/sametick-server" new game >/dev/null
 "$prefix/bin/sametick-server" test game >/dev/null
+"$prefix/bin/sametick-server" replay serve match.tick --exit-with-stdin </dev/null 2>log
+grep -q 'in a browser at http://127.0.0.1:' log
+diff -r "$checkout/build/release/web" "$prefix/share/sametick/web"
 grep -q 'max\\-players' "$prefix/share/man/man6/sametick-server.6"
 bash -n "$prefix/share/bash-completion/completions/sametick"
 

@@ -118,5 +118,17 @@ TEST(HeldKeys, WithReleasesAKeyHoldsExactlyAndTheNewerOfTwoOppositesWins) {
   EXPECT_EQ(keys.pushed(later).move, Vec{});
 }
 
+TEST(HeldKeys, AStickCountsWhileNoKeyDoesAndIsLetGoWithTheKeys) {
+  controls::HeldKeys keys;
+  keys.set_sticks({0.5_fx, 0}, {0, 1});
+  EXPECT_EQ(keys.pushed({}).move, (Vec{0.5_fx, 0}));
+  keys.hold("a", {Action::Type::move, {-1, 0}});
+  EXPECT_EQ(keys.pushed({}).move, (Vec{-1, 0}));
+  EXPECT_EQ(keys.pushed({}).aim, (Vec{0, 1}));
+  keys.release_all();
+  EXPECT_EQ(keys.pushed({}).move, Vec{});
+  EXPECT_EQ(keys.pushed({}).aim, Vec{});
+}
+
 }  // namespace
 }  // namespace sametick::testing

@@ -12,7 +12,7 @@ struct Layered {
   Layered(int map_width, int map_height, Vec eye) {
     layer.set_screen_cell(10);
     layer.begin(display::Pane(screen).part({0, 1}, {80, 20}), camera, eye,
-                TileMap(map_width, map_height));
+                TileMap(map_width, map_height, std::array{Blocks::nothing}));
   }
 
   display::Canvas screen{{80, 24}, false};
