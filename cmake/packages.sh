@@ -13,7 +13,7 @@ packages_for() {
     test) echo git libgtest-dev libgmock-dev ncurses-base python3-minimal libpython3-stdlib ;;
     # Node and Chromium often come from elsewhere, and then clash with these.
     web) echo emscripten "$(command -v npm >/dev/null || echo npm ca-certificates)" ;;
-    browser) echo fonts-dejavu-core "$(command -v chromium >/dev/null || echo chromium)" ;;
+    browser) echo fonts-dejavu-core "$(command -v "${CHROMIUM:-chromium}" >/dev/null || echo chromium)" ;;
     postgres) echo postgresql ;;
     package) echo git dpkg-dev file ;;
     bench) echo libchipmunk-dev ;;
