@@ -29,12 +29,12 @@ class Http : public ::testing::Test {
            if (request.token == "wrong") return http::Reply{401, "no"};
            return std::nullopt;
          },
-         .answer = [this](const http::Request& request) -> http::Reply {
+         .answer = [this, gate = released](const http::Request& request) -> http::Reply {
            if (request.path == "/file") return {.file = file};
            if (request.path == "/large") return {.shared_body = large};
            if (request.path == "/wait") {
              ++waiting;
-             released.wait();
+             gate.wait();
            }
            return {200, request.method + " " + request.path + " " + request.body};
          },
