@@ -195,21 +195,30 @@ scenario("Two fingers move and fire at once, and one buys and points", async (ri
   await shows(page, "way 0,0; trigger up;");
 });
 
-scenario("The link of a recording opens it, and its timeline seeks", async (rig) => {
-  const file = join(rig.folder, "match.tick");
-  const flags = ["--game", "arena", "--bots", "2", "--ticks", "600", "--record", file, "--json"];
-  assert.equal(await rig.run("sametick-server", ["simulate", ...flags]).status(), 0);
-  await rig.listen(["replay", "serve", file, "--at", "100"]);
-  const page = await rig.open();
-  await shows(page, /paused .* tick 100\b/);
-  await press(page, "+5 s");
-  await shows(page, /tick 250\b/);
-  await page.keyboard.press("Period");
-  await shows(page, /tick 251\b/);
+scenario(
+  "A recording opens at its link, its timeline seeks, and it can be taken over",
+  async (rig) => {
+    const file = join(rig.folder, "match.tick");
+    const flags = ["--game", "arena", "--bots", "2", "--ticks", "600", "--record", file, "--json"];
+    assert.equal(await rig.run("sametick-server", ["simulate", ...flags]).status(), 0);
+    await rig.listen(["replay", "serve", file, "--at", "100"]);
+    const page = await rig.open();
+    await shows(page, /paused .* tick 100\b/);
+    await press(page, "+5 s");
+    await shows(page, /tick 250\b/);
+    await page.keyboard.press("Period");
+    await shows(page, /tick 251\b/);
 
-  const box = (await page.locator("#screen").boundingBox()) ?? assert.fail("no screen");
-  await page.mouse.click(box.x + box.width * 0.7, box.y + box.height - 5);
-  await shows(page, /tick [45]\d\d\b/);
-  await press(page, "Play");
-  await shows(page, /tick 600\b/);
-});
+    const box = (await page.locator("#screen").boundingBox()) ?? assert.fail("no screen");
+    await page.mouse.click(box.x + box.width * 0.7, box.y + box.height - 5);
+    await shows(page, /tick [45]\d\d\b/);
+    await press(page, "Play");
+    await shows(page, /tick 600\b/);
+
+    await rig.listen(["replay", "serve", file, "--at", "100", "--take-over"]);
+    const player = await rig.open();
+    await player.getByLabel("Your name").fill("Ada");
+    await press(player, "Join replay");
+    await says(player, "space fire");
+  },
+);

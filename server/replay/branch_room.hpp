@@ -20,6 +20,7 @@ class BranchRoom final : public LocalRoom {
   std::optional<net::CloseReason> seat(JoiningClient& joining) override;
   void play_frame() override;
   const Match& shown_match() const override { return match_; }
+  std::uint32_t max_players() const override { return 1; }
 
   void add_recorded_commands(std::vector<Command>& commands);
 

@@ -83,7 +83,8 @@ void LocalRoom::update_status() {
   status_.listing = {.name = std::string(local_room_name),
                      .game = match.presentation().title,
                      .map = printable(round_state(match.world()).map),
-                     .spectators = static_cast<std::uint32_t>(clients_.spectators())};
+                     .spectators = static_cast<std::uint32_t>(clients_.spectators()),
+                     .max_players = max_players()};
 }
 
 }  // namespace sametick::server

@@ -28,6 +28,8 @@ class LocalRoom : public ScheduledRoom {
   /// Runs the ticks of a frame. What it throws ends the room.
   virtual void play_frame() = 0;
   virtual const Match& shown_match() const = 0;
+  /// The page offers to join a room that has a seat, and shows one that has none at once.
+  virtual std::uint32_t max_players() const { return 0; }
 
   RoomClients& clients() { return clients_; }
   net::Time now() const { return now_; }
