@@ -8,9 +8,12 @@ packages_for() {
         flatbuffers-compiler libfmt-dev liblua5.4-dev libsodium-dev libzstd-dev \
         zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libpugixml-dev libncurses-dev \
         libhttp-parser-dev libicu-dev libtomlplusplus-dev prometheus-cpp-dev libmpfr-dev \
-        libpq-dev libsqlite3-dev
+        libpq-dev libsqlite3-dev libssl-dev libwslay-dev
       ;;
     test) echo git libgtest-dev libgmock-dev ncurses-base python3-minimal libpython3-stdlib ;;
+    # Node and Chromium often come from elsewhere, and then clash with these.
+    web) echo emscripten "$(command -v npm >/dev/null || echo npm ca-certificates)" ;;
+    browser) echo fonts-dejavu-core "$(command -v "${CHROMIUM:-chromium}" >/dev/null || echo chromium)" ;;
     postgres) echo postgresql ;;
     package) echo git dpkg-dev file ;;
     bench) echo libchipmunk-dev ;;
