@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sametick VERSION 1.0.0 LANGUAGES CXX
+project(sametick VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Authoritative multiplayer game server with a deterministic 2D simulation")
 
 option(SAMETICK_SIM_ONLY "Build only the simulation core, which needs no other library" OFF)
