@@ -36,7 +36,7 @@ std::optional<SetLag> lag_command(const World& world, PlayerNumber player, Fixed
   const EntityId seat = world.seat(player);
   if (!seat) return std::nullopt;
   lag = SetLag::rounded(std::min(lag, world.rules().lag_compensation->max_lag));
-  const Fixed tolerance = presses(held.buttons, input) != 0 ? 0.125_fx
+  const Fixed tolerance = presses(held.buttons, input) != 0 ? 0.25_fx
                           : input.buttons != 0              ? 0.5_fx
                                                             : 1.5_fx;
   if (abs(lag - world.player(seat).lag) <= tolerance) return std::nullopt;

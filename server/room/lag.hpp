@@ -14,7 +14,7 @@ Fixed plausible_lag(std::optional<Fixed> reported, const net::ConnectionStatisti
                     double ticks_per_s);
 
 /// The command that gives a seat that lag, unless the one that it holds is near enough. Each
-/// command takes room in the recording, so the lag is exact only when a button goes down.
+/// command takes room in the recording, so the lag is closest when a button goes down.
 std::optional<SetLag> lag_command(const World& world, PlayerNumber player, Fixed lag,
                                   const Input& input, const Input& held);
 

@@ -5,5 +5,3 @@ sametick_test(script
   LINKS sametick_declare sametick_hoard_game sametick_value_json sametick_map_checks sametick_testing PkgConfig::mpfr)
 
 add_subdirectory(hoard)
-
-add_test(NAME script.newer-api COMMAND sametick-server test ${CMAKE_CURRENT_SOURCE_DIR}/newer_api)

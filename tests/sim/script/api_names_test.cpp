@@ -107,7 +107,7 @@ TEST(ApiNames, TheReferenceHasWhatIsBoundAndNothingElse) {
 }
 
 TEST(ApiNames, TheGameOfTheWholeApiUsesEachOfThem) {
-  const std::string game = text_in("tests/released") + text_in("tests/sim/script/newer_api");
+  const std::string game = text_in("tests/released");
   for (const std::string& name : bound_names()) {
     const bool of_class = name[0] >= 'A' && name[0] <= 'Z';
     EXPECT_NE(game.find(of_class ? name.substr(name.find_first_of(".:")) : name), std::string::npos)
