@@ -36,7 +36,7 @@ TEST(SecondRelease, ItsDataFolderResumesAndAPlayerComesBackToWhatWasSaved) {
     return saved.find(R"("gold":2)") != std::string::npos;
   })) << saved;
   EXPECT_THAT(saved, ::testing::HasSubstr(R"("bag":[{"cursed":true,"name":"Rope","uses":3}])"));
-  EXPECT_THAT(saved, ::testing::HasSubstr(R"("hand":{"cursed":true,"name":"Äxe","uses":3})"));
+  EXPECT_THAT(saved, ::testing::HasSubstr(R"("hand":{"cursed":true,"name":"\u00c4xe","uses":3})"));
 }
 
 }  // namespace
