@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text/utf8.hpp"
+
 namespace sametick::client {
 namespace {
 
@@ -86,8 +88,10 @@ void Session::count_snapshot(Time now) {
 }
 
 void Session::update_link(Time now) {
+  forget_acked_lines();
   if (link.update(now)) {
     if (link.status().state != State::loading) {
+      report_lost_lines();
       replica.disconnect();
       playing_ = false;
     }
@@ -100,6 +104,22 @@ void Session::update_link(Time now) {
   }
   status_.progress = replica.map_progress();
   if (playing_) status_.state = State::playing;
+}
+
+void Session::forget_acked_lines() {
+  const net::Connection* connection = link.connection();
+  // One that has ended has dropped its queue.
+  if (connection == nullptr || connection->ending()) return;
+  while (!unacked_lines_.empty() &&
+         unacked_lines_.front().end + connection->queued_bytes() <= message_bytes_)
+    unacked_lines_.pop_front();
+}
+
+// To send them again could say them twice, since only the ack may have been lost.
+void Session::report_lost_lines() {
+  for (const SentLine& line : std::exchange(unacked_lines_, {}))
+    replica.chat.push({.text = "the connection was lost, and this may not have arrived: " +
+                               printable(line.text)});
 }
 
 bool Session::poll_datagram(Time now, net::Datagram& out) {
@@ -183,7 +203,13 @@ void Session::leave() {
 
 bool Session::send(const replication::ClientMessage& message) {
   if (link.status().state != State::loading) return false;
-  link.connection()->send_message(replication::encode_client_message(message));
+  net::Connection& connection = *link.connection();
+  const std::size_t queued = connection.queued_bytes();
+  connection.send_message(replication::encode_client_message(message));
+  if (connection.ending()) return false;
+  message_bytes_ += connection.queued_bytes() - queued;
+  if (const auto* line = std::get_if<replication::Say>(&message))
+    unacked_lines_.push_back({line->text, message_bytes_});
   return true;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include <sametick/client/client.hpp>
 
 #include "client/connection/link.hpp"
@@ -35,10 +37,18 @@ class Session {
   Predictor predictor;
 
  private:
+  struct SentLine {
+    std::string text;
+    /// Where it ends among `message_bytes_`.
+    std::uint64_t end = 0;
+  };
+
   void take_messages(Time now);
   void take_snapshot(Time now, const net::Receipt& receipt);
   void count_snapshot(Time now);
   void update_link(Time now);
+  void forget_acked_lines();
+  void report_lost_lines();
   bool run_tick(Time now, net::Datagram& out);
   Time next_tick_at(Time now) const;
   void measure_rates(Time now);
@@ -54,6 +64,9 @@ class Session {
   Time input_sent_at_ = Time::min();
   std::optional<replication::Gaze> gaze_;
   bool gaze_changed_ = false;
+  /// All that has been queued, over every connection.
+  std::uint64_t message_bytes_ = 0;
+  std::deque<SentLine> unacked_lines_;
 
   shown::View snapshot_;
   shown::View frame_;

@@ -13,6 +13,7 @@ using Keys = std::vector<std::string>;
 std::string spoken(std::string key) {
   if (key == "mouse_left") return "click";
   if (key == "mouse_right") return "right click";
+  if (key == "begin") return "keypad centre";
   if (key.size() == 7 && key.starts_with("shift+")) return {static_cast<char>(key[6] - 'a' + 'A')};
   return key;
 }

@@ -18,6 +18,11 @@ bool is_tagged(const shown::Player& player) {
   return player.bot && !player.name.starts_with("Bot ");
 }
 
+bool has_points(const shown::Player& player) {
+  const Type type = player.scores.empty() ? Type::unset : player.scores[0].type();
+  return type == Type::integer || type == Type::fixed;
+}
+
 double merit(const shown::Player* player) {
   const Type type = player->scores.empty() ? Type::unset : player->scores[0].type();
   if (type == Type::integer) return static_cast<double>(player->scores[0].integer());
@@ -45,13 +50,17 @@ Scoreboard::Scoreboard(const client::Client& client) : game_(&client.game()) {
     if (ranked_[i]->number == own) own_ = i;
 }
 
+std::size_t Scoreboard::place_of(std::size_t rank) const {
+  if (!has_points(*ranked_[rank])) return rank + 1;
+  const auto first_equal =
+      std::partition_point(ranked_.begin(), ranked_.end(),
+                           [&](const auto* other) { return merit(other) > merit(ranked_[rank]); });
+  return static_cast<std::size_t>(first_equal - ranked_.begin()) + 1;
+}
+
 std::string Scoreboard::standing() const {
-  if (!own_ || ranked_.size() < 2 || ranked_[*own_]->scores.empty()) return {};
-  const Type type = ranked_[*own_]->scores[0].type();
-  if (type != Type::integer && type != Type::fixed) return {};
-  const auto place = 1 + std::count_if(ranked_.begin(), ranked_.end(), [&](const auto* other) {
-                       return merit(other) > merit(ranked_[*own_]);
-                     });
+  if (!own_ || ranked_.size() < 2 || !has_points(*ranked_[*own_])) return {};
+  const std::size_t place = place_of(*own_);
   const auto last_digit = place % 100 / 10 == 1 ? 0 : place % 10;
   const char* ending = last_digit == 1   ? "st"
                        : last_digit == 2 ? "nd"
@@ -89,9 +98,10 @@ void Scoreboard::draw_player(const Pane& pane, int row, std::size_t rank,
   const Color plain = own ? theme::bright : theme::text;
   const Style style{.color = team != nullptr ? team->color : plain, .bold = own, .reverse = own};
   if (own) pane.repeat({0, row}, pane.columns(), " ", style);
-  const int start = std::max(
-      pane.write({0, row}, fmt::format("{:>3}", rank + 1), own ? style : Style{theme::faint}) + 1,
-      rank_columns);
+  const int start = std::max(pane.write({0, row}, fmt::format("{:>3}", place_of(rank)),
+                                        own ? style : Style{theme::faint}) +
+                                 1,
+                             rank_columns);
   const int end = pane.write({start, row}, pane.fit(player.name, edges[0] - start), style);
   if (is_tagged(player) && end + pane.width(bot_tag) <= edges[0])
     pane.write({end, row}, bot_tag, own ? style : Style{theme::edge});

@@ -20,6 +20,8 @@ class Scoreboard {
   std::string standing() const;
 
  private:
+  /// From 1. Players with equal points share a place.
+  std::size_t place_of(std::size_t rank) const;
   int name_columns(const Pane& pane) const;
   int score_columns(const Pane& pane, std::size_t column) const;
   void draw_player(const Pane& pane, int row, std::size_t rank,

@@ -45,30 +45,45 @@ bool concerns(const shown::Event& event, const client::Client& client, EntityId 
          });
 }
 
-void draw_title_bar(const Pane& pane, const client::Client& client) {
-  pane.fill(theme::panel);
-  std::vector<std::string> facts{match_word(client, "map")};
+/// What the title bar says after the title. What matters most comes last.
+std::vector<std::string> title_facts(const client::Client& client) {
+  const shown::Timeline& timeline = client.timeline();
+  std::vector<std::string> facts;
+  if (std::string map = match_word(client, "map"); !map.empty()) facts.push_back(std::move(map));
   if (const std::string round = match_word(client, "round"); !round.empty())
     facts.push_back("round " + round);
   if (!client.player_number()) {
     const shown::Player* followed = client.followed() ? client.player(*client.followed()) : nullptr;
     facts.push_back(followed != nullptr ? "following " + followed->name : "roaming");
   }
-  if (client.timeline().paused && !client.timeline().recording) facts.emplace_back("paused");
-  if (const auto scripts = client.timeline().scripts; scripts != shown::Timeline::Scripts::only) {
-    facts.insert(facts.begin(),
-                 scripts == shown::Timeline::Scripts::edited ? "edited game" : "as recorded");
+  if (timeline.paused && !timeline.recording)
+    facts.emplace_back(timeline.halted ? "halted by an error" : "paused");
+  if (timeline.scripts != shown::Timeline::Scripts::only) {
+    facts.emplace_back(timeline.scripts == shown::Timeline::Scripts::edited ? "edited game"
+                                                                            : "as recorded");
   }
-  int column = pane.write({1, 0}, client.game().title, {.color = theme::accent, .bold = true});
-  for (const std::string& fact : facts) {
-    if (fact.empty()) continue;
-    column = pane.write({column, 0}, pane.either(" · ", " - "), {theme::edge});
-    column = pane.write({column, 0}, fact);
-  }
+  return facts;
+}
+
+void draw_title_bar(const Pane& pane, const client::Client& client) {
+  pane.fill(theme::panel);
   const client::Statistics statistics = client.statistics();
   const bool poor = statistics.round_trip > 200ms || statistics.loss > 0.05;
   const std::string delay = fmt::format(" {:>3} ms ", statistics.round_trip / 1ms);
-  pane.write_right(0, delay, {poor ? theme::alarm : theme::faint});
+  const std::string_view separator = pane.either(" · ", " - ");
+  int column = pane.write({1, 0}, client.game().title, {.color = theme::accent, .bold = true});
+  const std::vector<std::string> facts = title_facts(client);
+  int excess = column + pane.width(delay) - pane.columns();
+  for (const std::string& fact : facts) excess += pane.width(separator) + pane.width(fact);
+  for (const std::string& fact : facts) {
+    if (excess > 0 && &fact != &facts.back()) {
+      excess -= pane.width(separator) + pane.width(fact);
+      continue;
+    }
+    column = pane.write({column, 0}, separator, {theme::edge});
+    column = pane.write({column, 0}, fact);
+  }
+  if (excess <= 0) pane.write_right(0, delay, {poor ? theme::alarm : theme::faint});
   const std::string standing = Scoreboard(client).standing();
   const int start = pane.columns() - pane.width(delay) - pane.width(standing) - 1;
   if (start > column) pane.write({start, 0}, standing, {.color = theme::bright, .bold = true});

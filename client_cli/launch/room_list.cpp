@@ -1,6 +1,7 @@
 #include "client_cli/launch/room_list.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "base/cli/table.hpp"
@@ -34,9 +35,12 @@ std::vector<std::string> room_table(const std::vector<shown::Room>& rooms) {
   std::vector<std::vector<std::string>> rows{
       {"ROOM", "GAME", "MAP", "PLAYERS", "BOTS", "WATCHING", ""}};
   for (const shown::Room& room : rooms) {
+    std::vector<std::string_view> notes;
+    if (room.needs_password) notes.emplace_back("password");
+    if (room.halted) notes.emplace_back("halted");
     rows.push_back({room.name, room.game, room.map,
                     fmt::format("{}/{}", room.players, room.max_players), std::to_string(room.bots),
-                    std::to_string(room.spectators), room.needs_password ? "password" : ""});
+                    std::to_string(room.spectators), fmt::to_string(fmt::join(notes, ", "))});
   }
   return text_table(rows);
 }
@@ -57,7 +61,8 @@ int run_rooms(const RoomsOptions& options) {
                     {"max_players", room.max_players},
                     {"bots", room.bots},
                     {"spectators", room.spectators},
-                    {"needs_password", room.needs_password}});
+                    {"needs_password", room.needs_password},
+                    {"halted", room.halted}});
   }
   const nlohmann::json answer{{"rooms", list}, {"server_key", target.client_options.server_key}};
   fmt::print("{}\n", answer.dump());

@@ -46,7 +46,8 @@ Json status_json(const client::Client& client) {
                      {"bots", room.bots},
                      {"spectators", room.spectators},
                      {"maxPlayers", room.max_players},
-                     {"needsPassword", room.needs_password}});
+                     {"needsPassword", room.needs_password},
+                     {"halted", room.halted}});
   }
   const client::Status& status = client.status();
   return {{"state", client::name_of(status.state)},

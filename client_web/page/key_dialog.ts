@@ -13,6 +13,10 @@ export function setUpKeyDialog(core: Core, profile: Profile): void {
   const outcome = part("key-outcome");
 
   part("key-insecure").hidden = isSecureContext;
+  setText(
+    part("key-command"),
+    `sametick play ${location.host} --name NAME --key-file sametick.key`,
+  );
   part("open-key").onclick = () => {
     text.value = file.value = "";
     setText(outcome, "");

@@ -22,6 +22,7 @@ function factsOf(room: Room): string {
     counted(room.bots, "bot"),
     counted(room.spectators, "spectator"),
     room.needsPassword ? "needs a password" : "",
+    room.halted ? "halted by an error" : "",
   ]
     .filter(Boolean)
     .join(" · ");

@@ -20,6 +20,7 @@ export interface Room {
   /** Zero for a recording. */
   maxPlayers: number;
   needsPassword: boolean;
+  halted: boolean;
 }
 
 export interface Status {

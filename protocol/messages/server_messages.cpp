@@ -260,7 +260,7 @@ StatePatch read_body(Reader& reader, const wire::StatePatch& table) {
 Offset<wire::Timeline> write_body(Builder& builder, const shown::Timeline& timeline) {
   return wire::CreateTimeline(builder, timeline.paused, timeline.speed, timeline.recording,
                               timeline.first.count, timeline.last.count,
-                              static_cast<wire::Scripts>(timeline.scripts));
+                              static_cast<wire::Scripts>(timeline.scripts), timeline.halted);
 }
 
 shown::Timeline read_body(Reader& /*reader*/, const wire::Timeline& table) {
@@ -272,7 +272,8 @@ shown::Timeline read_body(Reader& /*reader*/, const wire::Timeline& table) {
           Reader::tick(table.first()),
           Reader::tick(table.last()),
           static_cast<shown::Timeline::Scripts>(
-              table.scripts() <= wire::Scripts::MAX ? table.scripts() : wire::Scripts::only)};
+              table.scripts() <= wire::Scripts::MAX ? table.scripts() : wire::Scripts::only),
+          table.halted()};
 }
 
 Offset<wire::Inspection> write_body(Builder& builder, const shown::Inspection& inspection) {
@@ -303,9 +304,10 @@ Offset<wire::Rooms> write_body(Builder& builder, const Rooms& all) {
   return wire::CreateRooms(builder, write_each(builder, all.rooms, [&](const shown::Room& room) {
                              const auto name = write_text(builder, room.name);
                              const auto game = write_text(builder, room.game);
-                             return wire::CreateRoom(
-                                 builder, name, game, write_text(builder, room.map), room.players,
-                                 room.bots, room.spectators, room.max_players, room.needs_password);
+                             return wire::CreateRoom(builder, name, game,
+                                                     write_text(builder, room.map), room.players,
+                                                     room.bots, room.spectators, room.max_players,
+                                                     room.needs_password, room.halted);
                            }));
 }
 
@@ -318,7 +320,8 @@ Rooms read_body(Reader& reader, const wire::Rooms& table) {
                        room.bots(),
                        room.spectators(),
                        room.max_players(),
-                       room.needs_password()};
+                       room.needs_password(),
+                       room.halted()};
   })};
 }
 

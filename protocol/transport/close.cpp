@@ -21,7 +21,7 @@ CloseWords words_for(CloseCode code) {
       return {"too_many_connections", "too many connections come from this address"};
     case full: return {"full", "the room is full"};
     case wrong_password: return {"wrong_password", "wrong password"};
-    case too_many_guesses: return {"too_many_guesses", "too many wrong passwords"};
+    case too_many_guesses: return {"too_many_guesses", "too many attempts"};
     case banned: return {"banned", "banned from this server"};
     case draining: return {"draining", "the server is draining and takes no new players"};
     case no_such_room: return {"no_such_room", "no such room"};

@@ -247,7 +247,8 @@ std::optional<net::CloseReason> Room::seat_client(net::Time now, JoiningClient& 
   } else {
     if (!number) number = seats_.add_person(identity, name);
     if (!number)
-      return {{CloseCode::full, fmt::format("it takes {} players", match_->setup().max_players)}};
+      return {{CloseCode::full,
+               fmt::format("its limit of players is {}", match_->setup().max_players)}};
     const Seats::Seat& seat = *seats_.at(*number);
     if (RoomClients::Client* old = seat.connection ? clients_.find(*seat.connection) : nullptr)
       old->connection.close({CloseCode::replaced});
@@ -288,7 +289,8 @@ void Room::set_speed(double speed) {
 }
 
 void Room::publish_timeline() {
-  const shown::Timeline timeline{.paused = pacer_.stands_still(), .speed = pacer_.speed()};
+  const shown::Timeline timeline{
+      .paused = pacer_.stands_still(), .speed = pacer_.speed(), .halted = halted_.has_value()};
   if (std::exchange(timeline_, timeline) != timeline) clients_.replicator().set_timeline(timeline);
 }
 
@@ -341,7 +343,8 @@ shown::Room Room::listing() const {
           .bots = count(seats_.bots()),
           .spectators = count(clients_.spectators()),
           .max_players = match_->setup().max_players,
-          .needs_password = !settings_.password.empty()};
+          .needs_password = !settings_.password.empty(),
+          .halted = halted_.has_value()};
 }
 
 // ---- Starting and ending a match

@@ -17,7 +17,7 @@ bool has_space(const shown::Room& room, const replication::JoinRequest& request)
 }
 
 net::CloseReason guesses_used_up() {
-  return {net::CloseCode::too_many_guesses, "or too many new ones; try again in 10 s"};
+  return {net::CloseCode::too_many_guesses, "wait 10 s before you try another password"};
 }
 
 }  // namespace

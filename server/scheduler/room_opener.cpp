@@ -115,7 +115,7 @@ RoomDirectory::Choice RoomOpener::make_room_for(net::Time now, const JoiningClie
   if (looks_blank(name)) return CloseReason{CloseCode::no_such_room, blank_name_problem};
   const bool spared = joining.address.is_loopback() || configuration_.connections_per_address == 0;
   if (!spared && !demands_.take(now, joining.address.origin()))
-    return CloseReason{CloseCode::too_many_guesses, "or too many new rooms; try again in 10 s"};
+    return CloseReason{CloseCode::too_many_guesses, "wait 10 s before you open another room"};
 
   config::RoomPlan plan = configuration_.usual_room;
   plan.own.put(*config::find_key("name"), {name});

@@ -82,6 +82,41 @@ TEST(Screen, NamesTheServerWhileItConnectsAndKeepsTheMatchBehindALostConnection)
   EXPECT_THAT(shown.text(), HasSubstr("Health"));
 }
 
+TEST(Screen, SaysWhichLineOfChatALostConnectionMayHaveSwallowed) {
+  Rig rig;
+  Displayed shown{rig, rig.join({.name = "Ada"})};
+  shown.peer->chat("this arrives");
+  rig.run_for(1s);
+  shown.peer.set_links({.partitioned = true});
+  ASSERT_TRUE(shown.peer->chat("this is lost"));
+  rig.run_for(6s);
+  shown.peer.set_links({});
+  rig.run_for(5s);
+  ASSERT_EQ(shown.peer->status().state, client::State::playing);
+  const std::string text = shown.draw({120, 30}).text();
+  EXPECT_THAT(text, HasSubstr("may not have arrived: this is lost"));
+  EXPECT_THAT(text, Not(HasSubstr("may not have arrived: this arrives")));
+}
+
+TEST(Screen, PlayersWithEqualPointsShareAPlace) {
+  Rig rig;
+  rig.join({.name = "Ada"});
+  Displayed shown{rig, rig.join({.name = "Bob"})};
+  rig.run_for(1s);
+  shown.overlays.page = Overlays::Page::scores;
+  EXPECT_THAT(shown.text(), HasSubstr("1st of 2"));
+  EXPECT_THAT(shown.text(), HasSubstr(" 1 Bob"));
+}
+
+TEST(Screen, ANarrowTitleBarKeepsWhatMattersMost) {
+  Rig rig;
+  rig.join({.name = "Ada Lovelace"});
+  Displayed shown{rig, rig.join({.name = "Bob", .spectate = true})};
+  rig.run_for(1s);
+  EXPECT_THAT(shown.text(), HasSubstr("Yard - yard - round 1 - following Ada Lovelace"));
+  EXPECT_THAT(shown.draw({40, 20}).text(), HasSubstr("Yard - following Ada Lovelace"));
+}
+
 TEST(Screen, EveryPageShowsItsTitleFromTheSmallestWindowUp) {
   using Page = Overlays::Page;
   Rig rig;

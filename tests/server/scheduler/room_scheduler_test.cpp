@@ -266,6 +266,8 @@ TEST(Halting, PlayersStayAndAreToldAndTheMatchGoesOnOnceTheGameIsAdopted) {
   EXPECT_TRUE(rig.world().alive(entity));
   EXPECT_EQ(ada->status().state, client::State::playing);
   EXPECT_THAT(ada->take_chat().at(0).text, HasSubstr("has halted"));
+  EXPECT_TRUE(ada->timeline().halted);
+  EXPECT_TRUE(rig.status("main").listing.halted);
 
   // Neither a newcomer nor an operator's resume runs the tick again.
   Rig::Peer& bob = rig.connect({.name = "Bob"});
@@ -282,6 +284,8 @@ TEST(Halting, PlayersStayAndAreToldAndTheMatchGoesOnOnceTheGameIsAdopted) {
   EXPECT_GT(ada->snapshot().tick.count, 330);
   EXPECT_EQ(bob->status().state, client::State::playing);
   EXPECT_THAT(bob->take_chat().at(0).text, HasSubstr("has halted"));
+  EXPECT_FALSE(ada->timeline().halted);
+  EXPECT_FALSE(rig.status("main").listing.halted);
 }
 
 TEST(Failures, TheServerStopsOnceEveryConfiguredRoomHasFailed) {

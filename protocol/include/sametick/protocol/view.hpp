@@ -112,6 +112,8 @@ struct Timeline {
   Tick first;
   Tick last;
   Scripts scripts = Scripts::only;
+  /// Paused by an error in the game, until its host mends it.
+  bool halted = false;
 
   friend bool operator==(const Timeline&, const Timeline&) = default;
 };
@@ -170,6 +172,7 @@ struct Room {
   std::uint32_t spectators = 0;
   std::uint32_t max_players = 0;
   bool needs_password = false;
+  bool halted = false;
 
   friend bool operator==(const Room&, const Room&) = default;
 };
