@@ -50,7 +50,8 @@ include(cmake/shipped_files.cmake)
 # The page is there only if client_web/build.sh has built it.
 install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION share/sametick COMPONENT programs OPTIONAL
   FILES_MATCHING REGEX "\\.(css|html|js|svg|wasm)$")
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/sametick COMPONENT programs)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/sametick
+  COMPONENT programs)
 # Lua is linked into the programs, and its licence asks that its notice goes with them.
 file(READ ${LUA_INCLUDE_DIR}/lua.h lua_header)
 string(REGEX MATCH "\\* Copyright \\(C\\) 1994.*SOFTWARE\\.\n" lua_notice "${lua_header}")
