@@ -1,12 +1,12 @@
 // How a game's screens refer to the world: references, texts with blanks, and conditions.
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text/ascii.hpp"
 #include "base/text/message.hpp"
 #include "base/text/suggest.hpp"
 #include "base/text/utf8.hpp"
+#include "sim/content/map/decimal.hpp"
 #include "sim/core/values/structure.hpp"
 #include "sim/script/declare/declarations.hpp"
 
@@ -44,20 +44,13 @@ std::string_view take_word(std::string_view& text) {
   return std::exchange(text, text.substr(end)).substr(0, end);
 }
 
-std::optional<std::int64_t> whole_number(std::string_view text) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(number)
-                                                                  : std::nullopt;
-}
-
 /// Follows the `.name` or `[3]` at the start of a text.
 void take_step(Referred& referred, std::string_view& rest, const Rules& rules) {
   const StateSpec from = referred.spec;
   if (rest.front() == '[') {
     const std::size_t close = rest.find(']');
     const auto place =
-        close != std::string_view::npos ? whole_number(rest.substr(1, close - 1)) : std::nullopt;
+        close != std::string_view::npos ? parse_integer(rest.substr(1, close - 1)) : std::nullopt;
     if (!place || (from.type != Type::list && from.key_type != Type::integer))
       fail("only a whole number can stand in `[]`, after a list or a map with such keys");
     rest.remove_prefix(close + 1);
@@ -128,12 +121,10 @@ Value constant_of(std::string_view text) {
       text.back() == text.front())
     return std::string(text.substr(1, text.size() - 2));
   if (text == "true" || text == "false") return text == "true";
-  if (const std::optional<std::int64_t> whole = whole_number(text)) return *whole;
-  double number = 0;
-  if (text.empty() || std::from_chars(text.data(), text.data() + text.size(), number).ptr !=
-                          text.data() + text.size())
-    fail(quote(text), " is no reference, number, 'text', true or false");
-  return number_value(number);
+  if (const std::optional<std::int64_t> whole = parse_integer(text)) return *whole;
+  if (const std::optional<std::int64_t> steps = parse_decimal(text))
+    return Value::from_steps(*steps);
+  fail(quote(text), " is no reference, number, 'text', true or false");
 }
 
 }  // namespace
