@@ -18,16 +18,14 @@ bool is_tagged(const shown::Player& player) {
   return player.bot && !player.name.starts_with("Bot ");
 }
 
-bool has_points(const shown::Player& player) {
-  const Type type = player.scores.empty() ? Type::unset : player.scores[0].type();
-  return type == Type::integer || type == Type::fixed;
+std::optional<double> points_of(const shown::Player& player) {
+  return player.scores.empty() ? std::nullopt : number_in(player.scores[0]);
 }
 
 double merit(const shown::Player* player) {
-  const Type type = player->scores.empty() ? Type::unset : player->scores[0].type();
-  if (type == Type::integer) return static_cast<double>(player->scores[0].integer());
-  if (type == Type::fixed) return number_in(player->scores[0]).value_or(0);
-  if (type == Type::flag) return player->scores[0].flag() ? 1 : 0;
+  if (const std::optional<double> points = points_of(*player)) return *points;
+  if (!player->scores.empty() && player->scores[0].type() == Type::flag)
+    return player->scores[0].flag() ? 1 : 0;
   return std::numeric_limits<double>::lowest();
 }
 
@@ -51,7 +49,7 @@ Scoreboard::Scoreboard(const client::Client& client) : game_(&client.game()) {
 }
 
 std::size_t Scoreboard::place_of(std::size_t rank) const {
-  if (!has_points(*ranked_[rank])) return rank + 1;
+  if (!points_of(*ranked_[rank])) return rank + 1;
   const auto first_equal =
       std::partition_point(ranked_.begin(), ranked_.end(),
                            [&](const auto* other) { return merit(other) > merit(ranked_[rank]); });
@@ -59,7 +57,7 @@ std::size_t Scoreboard::place_of(std::size_t rank) const {
 }
 
 std::string Scoreboard::standing() const {
-  if (!own_ || ranked_.size() < 2 || !has_points(*ranked_[*own_])) return {};
+  if (!own_ || ranked_.size() < 2 || !points_of(*ranked_[*own_])) return {};
   const std::size_t place = place_of(*own_);
   const auto last_digit = place % 100 / 10 == 1 ? 0 : place % 10;
   const char* ending = last_digit == 1   ? "st"
@@ -98,10 +96,9 @@ void Scoreboard::draw_player(const Pane& pane, int row, std::size_t rank,
   const Color plain = own ? theme::bright : theme::text;
   const Style style{.color = team != nullptr ? team->color : plain, .bold = own, .reverse = own};
   if (own) pane.repeat({0, row}, pane.columns(), " ", style);
-  const int start = std::max(pane.write({0, row}, fmt::format("{:>3}", place_of(rank)),
-                                        own ? style : Style{theme::faint}) +
-                                 1,
-                             rank_columns);
+  const std::string place = fmt::format("{:>3}", place_of(rank));
+  const int start =
+      std::max(pane.write({0, row}, place, own ? style : Style{theme::faint}) + 1, rank_columns);
   const int end = pane.write({start, row}, pane.fit(player.name, edges[0] - start), style);
   if (is_tagged(player) && end + pane.width(bot_tag) <= edges[0])
     pane.write({end, row}, bot_tag, own ? style : Style{theme::edge});
